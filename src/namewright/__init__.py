@@ -1,0 +1,1 @@
+"""Gives code good names."""

@@ -1,0 +1,1 @@
+"""From a manifest of repositories to cleaned splits and memory-mapped shards."""

@@ -1,0 +1,1 @@
+"""What a model sees of a program. Training and inference both use this extractor."""

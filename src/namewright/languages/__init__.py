@@ -1,0 +1,1 @@
+"""What each language means by a name: scoping, hazards and reserved words."""

@@ -1,0 +1,1 @@
+"""Choosing legal names, editing the text and checking the result."""

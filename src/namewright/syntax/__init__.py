@@ -1,0 +1,1 @@
+"""Bytes to a flat tree, and back to laid-out text."""

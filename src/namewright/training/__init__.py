@@ -1,0 +1,1 @@
+"""The network, its training loop and its export. Only this package needs torch."""
