@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from namewright.syntax.tree import Indices
+from namewright.syntax.tree import Indices, Mask
 
 FREE = -1  # the binding of a use that no declaration in the file reaches
 
@@ -41,6 +41,9 @@ class Bindings:
     use_node: Indices
     use_binding: Indices
     use_scope: Indices
+    use_name: Indices  # an index into `spellings`
+
+    spellings: list[str]  # each distinct name once, with its escapes decoded
 
     # One entry per scope, in pre-order. Scope 0 is the file and its own parent.
     scope_node: Indices
@@ -48,3 +51,13 @@ class Bindings:
 
     def __len__(self) -> int:
         return len(self.names)
+
+    def uses_named(self, *names: str) -> Mask:
+        """For each use, whether it spells one of these names."""
+        return np.array([spelling in names for spelling in self.spellings], bool)[self.use_name]
+
+    def reached_by(self, uses: Mask) -> Mask:
+        """For each binding, whether one of these uses names it."""
+        reached = np.zeros(len(self) + 1, bool)  # the spare last entry takes the free uses
+        reached[self.use_binding[uses]] = True
+        return reached[:-1]
