@@ -1,6 +1,6 @@
 """A syntax tree as flat arrays, with no object per node."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,6 +8,19 @@ from numpy.typing import NDArray
 
 Indices = NDArray[np.int32]
 Mask = NDArray[np.bool_]
+
+COMMENTS = ("comment", "html_comment")
+
+
+def where(mask: Mask) -> Indices:
+    return np.flatnonzero(mask).astype(np.int32)
+
+
+def count_before(amounts: Mask | Indices) -> Indices:
+    """Entry `i` is the sum of `amounts[:i]`, so there is one entry more than there are amounts."""
+    totals = np.zeros(len(amounts) + 1, np.int32)
+    np.cumsum(amounts, out=totals[1:])
+    return totals
 
 
 @dataclass(frozen=True)
@@ -34,14 +47,14 @@ class Tree:
     def is_kind(self, *names: str, at: Indices | None = None) -> Mask:
         """For every node, or for the nodes `at`: whether it is of one of these kinds."""
         table = np.array([name in names for name in self.kind_names])
-        return table[self.kind if at is None else self.kind[at]]
+        return table.take(self.kind if at is None else self.kind[at])
 
     def in_field(self, *names: str, at: Indices | None = None) -> Mask:
         table = np.array([name in names for name in self.field_names])
-        return table[self.field if at is None else self.field[at]]
+        return table.take(self.field if at is None else self.field[at])
 
     def find(self, *names: str) -> Indices:
-        return np.flatnonzero(self.is_kind(*names)).astype(np.int32)
+        return where(self.is_kind(*names))
 
     def child_by_field(self, name: str) -> Indices:
         """For every node, its child in that field, or -1."""
@@ -61,6 +74,42 @@ class Tree:
     @cached_property
     def is_named(self) -> Mask:
         return np.array([not name.startswith("'") for name in self.kind_names])[self.kind]
+
+    @cached_property
+    def leaves(self) -> Indices:
+        """The tokens and comments, in source order."""
+        return where(self.stop[1:] == np.arange(2, len(self) + 1, dtype=np.int32)) + 1
+
+    def within(self, nodes: Indices) -> Mask:
+        """For every node, whether it is one of these or a descendant of one."""
+        reach = np.zeros(len(self), np.int32)
+        reach[nodes] = self.stop[nodes]
+        return np.maximum.accumulate(reach) > np.arange(len(self), dtype=np.int32)
+
+    def without(self, dropped: Mask) -> "Tree":
+        """A copy less those nodes. The children of a dropped node move up into its place."""
+        kept = where(~dropped)
+        number = count_before(~dropped)
+        parent = self.parent[kept]
+        if dropped[parent].any():
+            parent = self.nearest(~dropped)[parent]
+        return replace(
+            self,
+            kind=self.kind[kept],
+            field=self.field[kept],
+            parent=number[parent],
+            stop=number[self.stop[kept]],
+            start=self.start[kept],
+            end=self.end[kept],
+        ).spanning_leaves()
+
+    def spanning_leaves(self) -> "Tree":
+        """A copy in which each node runs from its first leaf to its last, and the root over the source."""
+        is_leaf = self.stop == np.arange(1, len(self) + 1, dtype=np.int32)
+        start = np.minimum.accumulate(np.where(is_leaf, self.start, len(self.source))[::-1])[::-1].copy()
+        end = self.end[self.stop - 1]
+        start[0], end[0] = 0, len(self.source)
+        return replace(self, start=start, end=end)
 
     def text(self, node: int) -> bytes:
         return self.source[self.start[node] : self.end[node]]
