@@ -1,15 +1,61 @@
-"""Bytes to a flat tree."""
+"""Bytes to a flat tree.
 
-import tree_sitter
+Tree-sitter misreads some valid programs, with an error or silently. Such a program is parsed again from a
+repaired copy, all known places at once, until the reading is right. Most need no second round.
+"""
 
+import numpy as np
+
+from namewright.errors import SourceSyntaxError
+from namewright.syntax import text_repairs
+from namewright.syntax.attempt import Attempt
+from namewright.syntax.failure_repairs import repair_failures
 from namewright.syntax.grammar import Dialect, flatten, load_grammar
+from namewright.syntax.patch import Misread, Patch
+from namewright.syntax.positions import line_and_column
+from namewright.syntax.silent_repairs import repair_misreadings
 from namewright.syntax.tree import Tree
+from namewright.syntax.validity import check_validity
 
 __all__ = ["Dialect", "parse"]
+
+_FIRST_PATIENCE = 50
 
 
 def parse(
     source: bytes, dialect: Dialect = "javascript", *, path: str = "<input>", module: bool | None = None
 ) -> Tree:
+    """Reads UTF-8 without a byte order mark, or raises `SourceSyntaxError`.
+
+    Unless `module` says, a program is a module if it has an `import` or `export`. A script may await at its
+    top level.
+    """
+    patch = Patch(source)
+    try:
+        tree = patch.restore(_read_repaired(patch, dialect, module))
+        check_validity(tree, dialect)
+    except Misread as error:
+        line, column = line_and_column(source, np.array([error.offset], np.int32), "character")
+        raise SourceSyntaxError(path, int(line[0]) + 1, int(column[0]) + 1, error.explain(source)) from None
+    return tree
+
+
+def _read_repaired(patch: Patch, dialect: Dialect, module: bool | None) -> Tree:
     grammar = load_grammar(dialect)
-    return flatten(tree_sitter.Parser(grammar.language).parse(source), grammar, source)
+    patch.apply(text_repairs.before_parsing(patch.text))
+    patience = _FIRST_PATIENCE
+    try:
+        while True:
+            attempt = Attempt(patch.text, grammar, patience)
+            if attempt.failed:
+                is_first_failure = patience == _FIRST_PATIENCE
+                if not (is_first_failure and patch.apply(text_repairs.after_failing(patch.text, dialect))):
+                    repair_failures(attempt, patch)
+                patience *= 2
+                continue
+            tree = flatten(attempt.tree, grammar, patch.text)
+            del attempt  # tree-sitter's own tree is several times the size of the flat one
+            if not patch.apply(repair_misreadings(tree, patch, module)):
+                return tree
+    except Misread as error:
+        raise Misread(int(patch.original(np.array([error.offset], np.int32))[0]), error.cause) from None

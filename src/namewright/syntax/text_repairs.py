@@ -1,0 +1,120 @@
+"""Repairs found by pattern, without a tree. Each is harmless when its match lies in a string or a comment."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from namewright.syntax.grammar import Dialect
+from namewright.syntax.patch import Insert, Overwrite, Repair, as_plain_word
+
+RESERVED_WORDS = frozenset(
+    b"break case catch class const continue debugger default delete do else enum export extends false "
+    b"finally for function if import in instanceof new null return super switch this throw true try typeof "
+    b"var void while with".split()
+)
+WORD = rb"[\w$\\\x80-\xff]"
+_START, _END = rb"(?<!%s)" % WORD, rb"(?!%s)" % WORD
+
+_RAW_TEXT = ("template_string", "comment", "html_comment", "regex", "jsx_text", "jsx_attribute")
+
+_LONE_RETURN = re.compile(rb"\r(?!\n)")
+_USING = re.compile(rb"using(?<!%susing)%s" % (WORD, _END))
+_DECLARED_NAME = re.compile(
+    rb"(?:[ \t]|/\*.*?\*/)+(?!(?:in|instanceof|(?:of|as|satisfies)(?!\s*=|\s+of\s))%s)%s" % (_END, WORD)
+)
+_AWAIT_BEFORE = re.compile(rb"%sawait[ \t]+\Z" % _START)
+
+_SPECIFIERS = re.compile(rb"(?:import|export)\s*(?:(?:%s+\s*,\s*)?\{[^{}]*\}|\*\s*as\s+\w+)" % WORD)
+_WORDS = re.compile(WORD + b"+")
+_ATTRIBUTES = re.compile(rb"""(?:from|import)\s*(["'])[^"'\\\n]*\1\s*(with|assert)\s*\{""")
+_BAD_ESCAPE = re.compile(rb"\\\\|\\(u(?![\da-fA-F]{4}|\{[\da-fA-F]+\})|x(?![\da-fA-F]{2}))")
+_SPACES = rb"(?:\s|/\*(?:[^*]|\*(?!/))*+\*/|//.*+)*+"
+_NO_OPERATOR = rb"(?!(?:in|of|instanceof|as|satisfies|extends)%s)" % _END
+_VARIANCE = re.compile(rb"[<,]%s(?:const\s+)?(in\s+out|in|out)\s+%s%s" % (_SPACES, _NO_OPERATOR, WORD))
+
+
+class _StandIn(NamedTuple):
+    """The pattern's group is read as `text`, padded to its length, and becomes one `token`, if that is given."""
+
+    pattern: bytes
+    text: bytes
+    token: str = ""
+
+
+_STAND_INS = (
+    # Words that are plainly no keywords where they stand.
+    _StandIn(
+        rb"(async|await|get|set|static|let|of|abstract|accessor|declare|module|namespace|override|type|as|"
+        rb"readonly|public|private|protected|interface|satisfies|yield)(?=\s*(?:[=,;:)\]}]|\.(?![\d.])))",
+        b"_",
+    ),
+    _StandIn(rb"(undefined)\s*=", b"_"),
+    _StandIn(rb"for\s*\(\s*(?:(?:var|let|const)\s+)(of)\s+(?:of|in)\b", b"_"),
+    # Syntax that the grammars lack.
+    _StandIn(rb"(import\s+defer)\s*\*", b"import", "'import'"),
+    _StandIn(rb"(import\s+source)\s+%s+\s+from\b" % WORD, b"import", "'import'"),
+    _StandIn(rb"(import)\s*\.\s*(?:source|defer)\b", b"_", "import"),
+    _StandIn(rb"((?:static\s+)?accessor)[ \t]+%s[\w$#\['\"]" % _NO_OPERATOR, b"static", "'accessor'"),
+    _StandIn(rb"(?:(?<=<)|(?<=</))(this)\.", b"_", "this"),
+)
+_TYPESCRIPT_STAND_INS = (
+    _StandIn(rb"(export\s+type)\s*\*", b"export", "'export'"),
+    _StandIn(rb"(keyof\s+readonly)\s", b"keyof", "'keyof'"),
+    _StandIn(rb"(new)\s+(?=new\b)", b"~", "'new'"),
+    _StandIn(
+        rb"""(import\(\s*(["'])[^"'\n]*\2(?:\s*,\s*\{[^()]*\})?\s*\))(?=\[|\.(?!then\b|catch\b|finally\b))""",
+        b"_",
+        "import_type",
+    ),
+)
+# The text goes in at the end of each match.
+_INSERTIONS = (
+    (rb"@(?=\()", b"_"),
+    (rb"export\s+default\s+(?:async\s+)?function\s*\*?(?=\s*[(<])", b" _"),
+    (rb"export\s+default\s+(?:abstract\s+)?class(?=\s*[{<]|\s+(?:extends|implements)\b)", b" _"),
+)
+_TYPESCRIPT_INSERTIONS = ((rb"[\n;{}][ \t]*(?=global\s*\{)", b"declare "),)
+_SINGLE_BYTES = re.compile(rb"""@[\w$.]+\.(#)|\w="[^"\n]*(&)"|\w='[^'\n]*(&)'""")
+
+
+def before_parsing(text: bytes) -> Iterator[Repair]:
+    """What is cheap to look for in every file."""
+    if b"\0" in text:  # the scanner takes it for the end of the file
+        yield from (Overwrite(match.start(), b"\1" * len(match[0])) for match in re.finditer(b"\0+", text))
+    yield from (Overwrite(match.start(), b"\n") for match in _LONE_RETURN.finditer(text))
+    # One grammar takes any `using` for a keyword, and the other makes no declaration of it.
+    for match in _USING.finditer(text):
+        start, end = match.span()
+        if not _DECLARED_NAME.match(text, end):
+            yield as_plain_word(start)
+            continue
+        if awaited := _AWAIT_BEFORE.search(text, max(start - 20, 0), start):
+            start = awaited.start()
+        yield Overwrite(start, b"const".ljust(end - start), "'using'")
+
+
+def after_failing(text: bytes, dialect: Dialect) -> Iterator[Repair]:
+    """What is worth a search only in a file that did not parse."""
+    for match in _SPECIFIERS.finditer(text):
+        words = _WORDS.finditer(text, match.start() + len("import"), match.end())
+        yield from (as_plain_word(word.start()) for word in words if word[0] in RESERVED_WORDS - {b"default"})
+    for match in _ATTRIBUTES.finditer(text):
+        yield Insert(match.start(2), b";import" + match[1] * 2)
+        if match[2] == b"assert":
+            yield Overwrite(match.start(2), b"with  ", "'assert'")
+    for match in _BAD_ESCAPE.finditer(text):
+        if match[1]:
+            yield Overwrite(match.start(), b"__", only_in=_RAW_TEXT)
+    # A private name in a decorator, and an ampersand that ends a JSX attribute.
+    yield from (as_plain_word(match.start(match.lastindex or 0)) for match in _SINGLE_BYTES.finditer(text))
+
+    is_typescript = dialect != "javascript"
+    for pattern, stand_in, token in _STAND_INS + _TYPESCRIPT_STAND_INS * is_typescript:
+        padding = b"_" if stand_in == b"_" else b" "
+        for match in re.finditer(_START + pattern, text):
+            yield Overwrite(match.start(1), stand_in.ljust(len(match[1]), padding), token)
+    for pattern, addition in _INSERTIONS + _TYPESCRIPT_INSERTIONS * is_typescript:
+        yield from (Insert(match.end(), addition) for match in re.finditer(pattern, text))
+    for match in _VARIANCE.finditer(text) if is_typescript else ():
+        yield Overwrite(match.start(1), b"_" * len(match[1]), "'in'" if match[1] == b"in" else "'out'")
+        yield Insert(match.end(1), b",")
