@@ -1,5 +1,6 @@
 """A program's variables, their scopes and every place that names them, as flat arrays."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -41,6 +42,7 @@ class Bindings:
     use_node: Indices
     use_binding: Indices
     use_scope: Indices
+    use_declares: Mask
     use_name: Indices  # an index into `spellings`
 
     spellings: list[str]  # each distinct name once, with its escapes decoded
@@ -56,8 +58,28 @@ class Bindings:
         """For each use, whether it spells one of these names."""
         return np.array([spelling in names for spelling in self.spellings], bool)[self.use_name]
 
+    def named(self, names: Container[str]) -> Mask:
+        """For each binding, whether it has one of these names."""
+        return np.array([name in names for name in self.names], bool)
+
+    def binding_at(self, nodes: Indices) -> Indices:
+        """For each node, the binding that it names, or FREE if it names none."""
+        use = np.searchsorted(self.use_node, nodes)
+        return np.where(
+            np.append(self.use_node, -1)[use] == nodes, np.append(self.use_binding, FREE)[use], FREE
+        )
+
     def reached_by(self, uses: Mask) -> Mask:
         """For each binding, whether one of these uses names it."""
         reached = np.zeros(len(self) + 1, bool)  # the spare last entry takes the free uses
         reached[self.use_binding[uses]] = True
         return reached[:-1]
+
+    def visible_from(self, uses: Indices) -> Mask:
+        """For each binding, whether its scope is around one of these uses."""
+        is_around = np.zeros(len(self.scope_node), bool)
+        for scope in self.use_scope[uses].tolist():
+            while not is_around[scope]:
+                is_around[scope] = True
+                scope = self.scope_parent[scope]
+        return is_around[self.scope]

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from namewright.syntax.tree import Indices, Mask, Tree
+from namewright.syntax.tree import Indices, Tree
 
 Integers = NDArray[np.integer[Any]]
 
@@ -40,9 +40,3 @@ def enclosing(tree: Tree, holders: Indices, nodes: Indices) -> Indices:
     holders = np.unique(holders)
     found = Nest(holders, tree.stop[holders]).innermost(nodes)
     return np.append(holders, np.int32(-1))[found]
-
-
-def within(tree: Tree, holders: Indices, nodes: Indices) -> Mask:
-    """For each node, whether it is one of `holders` or lies under one."""
-    started = np.searchsorted(np.sort(holders), nodes, "right")
-    return started > np.searchsorted(np.sort(tree.stop[holders]), nodes, "right")

@@ -1,1 +1,6 @@
-"""Choosing legal names, editing the text and checking the result."""
+"""Choosing legal names, editing, and verifying the result."""
+
+from namewright.rewrite.apply import rewrite
+from namewright.rewrite.choose import Choice, choose_names
+
+__all__ = ["Choice", "choose_names", "rewrite"]

@@ -7,7 +7,7 @@ from namewright.languages.intervals import Nest, enclosing
 from namewright.languages.javascript.occurrences import REFERENCE, Meaning, Occurrences, find_occurrences
 from namewright.languages.javascript.scopes import Scopes, find_scopes, in_strict_code, lookup_positions
 from namewright.languages.javascript.source_type import SourceType, has_module_syntax
-from namewright.syntax.tree import Indices, Tree
+from namewright.syntax.tree import Indices, Tree, where
 
 FUNCTIONS_WITH_THIS = (
     "function_declaration",
@@ -28,7 +28,7 @@ def bind(tree: Tree, source_type: SourceType) -> Bindings:
     use_scope = scopes.nest.innermost(position)
 
     # A declaration is an occurrence and a scope. A hoisted block function makes two.
-    declared = np.flatnonzero(found.kind != REFERENCE).astype(np.int32)
+    declared = where(found.kind != REFERENCE)
     home = _homes(tree, scopes, found, declared, use_scope[declared])
     hoisted, tied = _block_functions(tree, source_type, scopes, found, declared, home)
     declared = np.concatenate([declared, declared[hoisted]])
@@ -59,6 +59,7 @@ def bind(tree: Tree, source_type: SourceType) -> Bindings:
         use_node=found.node,
         use_binding=np.append(binding, FREE).astype(np.int32)[reached],
         use_scope=use_scope,
+        use_declares=found.kind != REFERENCE,
         use_name=found.name,
         spellings=found.spellings,
         scope_node=scopes.node,
@@ -70,7 +71,7 @@ def _homes(tree: Tree, scopes: Scopes, found: Occurrences, declared: Indices, wr
     """The scope that each declaration belongs to."""
     home = np.where(found.kind[declared] == BindingKind.VAR, scopes.var_scope[written_in], written_in)
     nodes = found.node[declared]
-    inferred = np.flatnonzero(tree.is_kind("infer_type", at=tree.parent[nodes]))
+    inferred = where(tree.is_kind("infer_type", at=tree.parent[nodes]))
     tests = scopes.first[tree.is_kind("conditional_type", at=scopes.node)]
     test = enclosing(tree, tests, nodes[inferred])
     home[inferred] = np.where(test >= 0, np.searchsorted(scopes.first, test), home[inferred])
@@ -108,7 +109,7 @@ def _resolve(
     depth = np.append(home, -1)  # of two scopes around one node, the later is the deeper
     for meaning in (Meaning.VALUE, Meaning.TYPE, Meaning.NAMESPACE):
         means = (found.meaning & int(meaning)) != 0
-        uses, among = np.flatnonzero(means), np.flatnonzero(means[declared]).astype(np.int32)
+        uses, among = where(means), where(means[declared])
         closest = _Visible(scopes, found, declared, home, among).lookup(found.name[uses], position[uses])
         reached[uses] = np.where(depth[closest] > depth[reached[uses]], closest, reached[uses])
     return reached
@@ -124,17 +125,17 @@ def _block_functions(
     """
     nodes = found.node[declared]
     holder = tree.parent[nodes]
-    functions = np.flatnonzero(
+    functions = where(
         tree.is_kind("function_declaration", at=holder)
         & ~tree.is_kind("'async'", at=holder + 1)
         & (scopes.var_scope[home] != home)
-    ).astype(np.int32)
+    )
     if not len(functions) or source_type == "module" or has_module_syntax(tree):
         return functions[:0], np.empty((2, 0), np.int32)
     functions = functions[~in_strict_code(tree, tree.parent[holder[functions]])]
 
     is_value = (found.meaning[declared] & int(Meaning.VALUE)) != 0
-    rivals = np.flatnonzero(is_value & ~tree.is_kind("catch_clause", at=holder)).astype(np.int32)
+    rivals = where(is_value & ~tree.is_kind("catch_clause", at=holder))
     block = home[functions]
     rival = _Visible(scopes, found, declared, home, rivals).lookup(
         found.name[declared[functions]], scopes.body[scopes.parent[block]]
@@ -148,7 +149,7 @@ def _free_implicit_arguments(
 ) -> None:
     """A function's own `arguments` hides a variable of that name further out."""
     if "arguments" in found.spellings:
-        uses = np.flatnonzero((found.name == found.spellings.index("arguments")) & (reached >= 0))
+        uses = where((found.name == found.spellings.index("arguments")) & (reached >= 0))
         uses = uses[found.kind[uses] == REFERENCE]
         function = enclosing(tree, tree.find(*FUNCTIONS_WITH_THIS), found.node[uses])
         reached[uses[scopes.node[home[reached[uses]]] < function]] = -1

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from namewright.languages.bindings import BindingKind
-from namewright.syntax.tree import Indices, Mask, Tree
+from namewright.syntax.tree import Indices, Mask, Tree, where
 
 NAME_KINDS = (
     "identifier",
@@ -18,6 +18,16 @@ NAME_KINDS = (
     "undefined",
 )
 JSX_TAGS = ("jsx_opening_element", "jsx_closing_element", "jsx_self_closing_element")
+CLASSES = ("class", "class_declaration", "abstract_class_declaration")
+# Nodes that leave the expression inside them as it is.
+WRAPPERS = (
+    "parenthesized_expression",
+    "as_expression",
+    "satisfies_expression",
+    "non_null_expression",
+    "type_assertion",
+    "instantiation_expression",
+)
 REFERENCE = -1  # the kind of an occurrence that declares nothing
 
 _ESCAPE = re.compile(r"\\u\{([0-9a-fA-F]+)\}|\\u([0-9a-fA-F]{4})")
@@ -105,7 +115,7 @@ def _whole_pattern_or_path(tree: Tree) -> Indices:
         "nested_identifier",
         "member_expression",
     )
-    parts = np.flatnonzero(holders[parent]).astype(np.int32)
+    parts = where(holders[parent])
     is_top = np.ones(len(tree), bool)
     is_top[parts[~tree.in_field("right", "key", "property", at=parts)]] = False
     return tree.nearest(is_top)
@@ -120,7 +130,7 @@ def _names_no_variable(tree: Tree, nodes: Indices, top: Indices) -> Mask:
         "required_parameter", "optional_parameter", at=tree.parent[top]
     )
 
-    at = np.flatnonzero(tree.is_kind("import_specifier", "export_specifier", "export_statement", at=parent))
+    at = where(tree.is_kind("import_specifier", "export_specifier", "export_statement", at=parent))
     if len(at):
         holder = parent[at]
         imported = is_name[at] & has_child(tree, holder, tree.in_field("alias"))
@@ -131,7 +141,7 @@ def _names_no_variable(tree: Tree, nodes: Indices, top: Indices) -> Mask:
             has_child(tree, holder, tree.is_kind("'namespace'")),  # `export as namespace Global`
         )
 
-    tags = np.flatnonzero(is_name & tree.is_kind(*JSX_TAGS, at=parent))
+    tags = where(is_name & tree.is_kind(*JSX_TAGS, at=parent))
     excluded[tags] = [
         text[:1].islower() or b"-" in text or text == b"this" for text in tree.texts(nodes[tags])
     ]
@@ -150,12 +160,12 @@ def _classify(tree: Tree, nodes: Indices, top: Indices) -> tuple[NDArray[np.int8
     meaning[is_bare & tree.is_kind("export_specifier", "export_statement", at=holder)] = Meaning.ANY
 
     table = np.array([_NAMED_DECLARATIONS.get(name, (REFERENCE, 0)) for name in tree.kind_names])
-    at = np.flatnonzero(is_name & tree.is_kind(*_NAMED_DECLARATIONS, at=holder))
+    at = where(is_name & tree.is_kind(*_NAMED_DECLARATIONS, at=holder))
     kind[at], meaning[at] = table[tree.kind[holder[at]]].T
 
-    at = np.flatnonzero(is_name & tree.is_kind("variable_declarator", at=holder))
+    at = where(is_name & tree.is_kind("variable_declarator", at=holder))
     kind[at] = _kind_of_keyword(tree, tree.parent[holder[at]] + 1)
-    at = np.flatnonzero(tree.in_field("left", at=top) & tree.is_kind("for_in_statement", at=holder))
+    at = where(tree.in_field("left", at=top) & tree.is_kind("for_in_statement", at=holder))
     keyword = tree.child_by_field("kind")[holder[at]]
     kind[at] = np.where(keyword >= 0, _kind_of_keyword(tree, keyword), REFERENCE)
 

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from namewright.languages.intervals import Nest, enclosing, within
-from namewright.syntax.tree import Indices, Mask, Tree
+from namewright.languages.intervals import Nest, enclosing
+from namewright.languages.javascript.occurrences import CLASSES
+from namewright.syntax.tree import Indices, Mask, Tree, where
 
 _BLOCKS = ("statement_block", "switch_body", "for_statement", "for_in_statement", "index_signature")
 _SELF_NAMING = ("function_expression", "generator_function", "class")
@@ -30,7 +31,7 @@ class Scopes:
 
 
 def find_scopes(tree: Tree) -> Scopes:
-    heads = np.flatnonzero(tree.is_kind("type_parameters", "formal_parameters") | tree.in_field("parameter"))
+    heads = where(tree.is_kind("type_parameters", "formal_parameters") | tree.in_field("parameter"))
     owners, earliest = np.unique(tree.parent[heads], return_index=True)
 
     blocks = tree.find(*_BLOCKS)
@@ -41,7 +42,7 @@ def find_scopes(tree: Tree) -> Scopes:
     functions = tree.find("function_declaration")
     branches = functions[tree.is_kind("if_statement", "else_clause", at=tree.parent[functions])]
 
-    names = np.flatnonzero(tree.in_field("name"))
+    names = where(tree.in_field("name"))
     names = names[tree.is_kind(*_SELF_NAMING, at=tree.parent[names])]
 
     # What `infer` declares is seen from the `extends` operand to the end of the true branch.
@@ -70,7 +71,7 @@ def find_scopes(tree: Tree) -> Scopes:
     order = np.argsort(first)
     node, first, stop, body, holds_vars = (column[order] for column in (node, first, stop, body, holds_vars))
     nest = Nest(first, stop)
-    var_scopes = np.flatnonzero(holds_vars).astype(np.int32)
+    var_scopes = where(holds_vars)
     var_scope = var_scopes[Nest(first[var_scopes], stop[var_scopes]).innermost(first)]
     return Scopes(node, first, stop, body, np.maximum(nest.parents(), 0), var_scope, nest)
 
@@ -97,8 +98,8 @@ def in_strict_code(tree: Tree, nodes: Indices) -> Mask:
         for string, text in zip(strings.tolist(), tree.texts(strings), strict=True)
         if text[1:-1] == b"use strict" and (block := _prologue_of(tree, string)) is not None
     ]
-    classes = tree.find("class", "class_declaration", "abstract_class_declaration")
-    return within(tree, np.append(classes, np.array(strict, np.int32)), nodes)
+    classes = tree.find(*CLASSES)
+    return tree.within(np.append(classes, np.array(strict, np.int32)))[nodes]
 
 
 def _prologue_of(tree: Tree, string: int) -> int | None:

@@ -1,0 +1,34 @@
+"""What a renamer must leave alone."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from namewright.syntax.tree import Indices
+
+
+class KeptBecause(StrEnum):
+    """Why a binding keeps its name, in words for the user."""
+
+    GLOBAL = "it is a global of a script"
+    EXPORTED = "it is exported under this name"
+    WITH = "a with statement may find it as a property"
+    EVAL = "a direct eval can see it"
+    COMMONJS = "the CommonJS wrapper gives it its value"
+    SPECIAL_NAME = "the language gives this name a meaning"
+    NAME_IS_READ = "the program may read it as a function's or class's name"
+    TEXT_IS_READ = "it is in the text of a function that the program may convert to a string"
+    JSX_FACTORY = "JSX refers to it implicitly"
+    DECORATED = "a decorator can read it"
+    PARAMETER_PROPERTY = "it also names a property"
+    AMBIENT = "it describes code outside this file"
+    NAMESPACE = "it may name a namespace, or a member of a namespace or enum"
+    # The last two are the renamer's own.
+    NO_CANDIDATE = "no usable name was proposed"
+    UNSURE = "no legal name was confident enough"
+
+
+@dataclass(frozen=True)
+class Hazards:
+    kept: dict[int, KeptBecause]  # the bindings whose renaming the program could notice
+    verbatim: Indices  # nodes, none inside another, whose text must stay as it is, whitespace included
+    reserved: frozenset[str]  # names that this file uses implicitly, so that no binding may take one

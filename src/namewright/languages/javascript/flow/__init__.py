@@ -1,0 +1,61 @@
+"""Traces functions and classes to the places that read their name or their text.
+
+Values are followed through variables, properties, collections, calls and the standard library, with no regard
+to order or to which caller a call came from. What the analysis cannot see, it does not report: code in other
+files, and paths through helpers that very many different values share.
+"""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import numpy as np
+
+from namewright.languages.bindings import Bindings
+from namewright.languages.javascript.flow import boundaries
+from namewright.languages.javascript.flow.definitions import read_definitions
+from namewright.languages.javascript.flow.expressions import read_expressions
+from namewright.languages.javascript.flow.reader import Reader
+from namewright.languages.javascript.source_type import SourceType
+from namewright.syntax.tree import Indices, Mask, Tree
+
+
+class Reflection(NamedTuple):
+    """The nodes of functions and classes, in source order."""
+
+    name_is_read: Indices
+    text_is_read: Indices
+
+
+def find_reflection(
+    tree: Tree, source_type: SourceType, bindings: Bindings, exported: Mask, evals: Indices
+) -> Reflection:
+    """`exported` marks bindings, and `evals` lists the uses that are direct calls of `eval`."""
+
+    def nodes(functions: set[int]) -> Indices:
+        return np.array(sorted(value for value in functions if value < len(tree)), np.int32)
+
+    with _collector_paused():
+        reader = Reader(tree, bindings)
+        read_definitions(reader)
+        read_expressions(reader)
+        boundaries.read_globals(reader, source_type == "script")
+        boundaries.read_exports(reader, exported)
+        boundaries.read_jsx(reader)
+        boundaries.read_dynamic_scopes(reader, evals)
+        reader.graph.solve()
+        sinks, heap = reader.sinks, reader.heap
+        return Reflection(nodes(sinks.named_functions(heap)), nodes(sinks.stringified_functions(heap)))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """The graph is a great many small containers and no garbage, so scanning it as it grows is wasted."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

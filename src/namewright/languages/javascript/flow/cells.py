@@ -1,0 +1,162 @@
+"""The cell that stands for each expression, and the key that each property name stands for."""
+
+from functools import cache
+
+import numpy as np
+
+from namewright.languages.bindings import FREE, Bindings
+from namewright.languages.intervals import enclosing
+from namewright.languages.javascript.binder import FUNCTIONS_WITH_THIS
+from namewright.languages.javascript.flow.graph import NOTHING
+from namewright.languages.javascript.flow.heap import UNKNOWN
+from namewright.languages.javascript.occurrences import CLASSES, WRAPPERS, decode_name, has_child
+from namewright.syntax.tree import COMMENTS, Indices, Mask, Tree, where
+
+GLOBAL_OBJECT = 0
+FUNCTIONS = (*FUNCTIONS_WITH_THIS, "arrow_function")
+FIELDS = ("field_definition", "public_field_definition")
+MEMBERS = ("member_expression", "subscript_expression")
+PARAMETERS = ("required_parameter", "optional_parameter")
+LOGICAL_OPERATORS = ("'||'", "'&&'", "'??'")
+LOGICAL_ASSIGNMENTS = ("'||='", "'&&='", "'??='")
+
+_WITH_OWN_CELL = (
+    *FUNCTIONS,
+    *CLASSES,
+    *MEMBERS,
+    "array",
+    "array_pattern",
+    "call_expression",
+    "jsx_element",
+    "jsx_self_closing_element",
+    "meta_property",
+    "new_expression",
+    "object",
+    "object_pattern",
+    "rest_pattern",
+    "spread_element",
+    "ternary_expression",
+    "yield_expression",
+)
+
+
+class Cells:
+    """Cells are numbered as nodes are, and what has no node of its own borrows one that nothing else needs.
+
+    A variable's cell is its declaration, or for a free name its first use. A function's `this` is its
+    parameter list, its `arguments` the bracket that opens that list, and its result its last token. In a
+    class, the instances' `this` is the body and the static `this` the body's opening brace.
+    """
+
+    def __init__(self, tree: Tree, bindings: Bindings) -> None:
+        self.tree = tree
+        self._children = cache(tree.child_by_field)
+        self._operands = where(tree.is_named & ~tree.is_kind(*COMMENTS, "type_arguments"))[1:]
+        self._operand_parents = tree.parent[self._operands]
+
+        cell = np.full(len(tree) + 1, NOTHING, np.int32)  # the spare entry answers for a missing child
+        own = tree.find(*_WITH_OWN_CELL)
+        cell[own] = own
+        operators = tree.parent[tree.find(*LOGICAL_OPERATORS)]
+        cell[operators] = operators
+        self.free_variables, self.arguments_objects = self._place_variables(cell, bindings)
+        selves = tree.find("this", "super")
+        cell[selves] = self.this_at(selves)
+
+        alias = np.arange(len(cell), dtype=np.int32)
+        wrappers, inner = self.operands(
+            *WRAPPERS, "await_expression", "jsx_expression", "template_substitution"
+        )
+        alias[wrappers[::-1]] = inner[::-1]  # the first operand, not the type after it
+        sequences, terms = self.operands("sequence_expression")
+        alias[sequences] = terms
+        for field, nodes in (
+            ("right", tree.find("assignment_expression")),
+            ("left", tree.find("assignment_pattern", "object_assignment_pattern")),
+            ("left", tree.parent[tree.find(*LOGICAL_ASSIGNMENTS)]),
+            ("pattern", tree.find(*PARAMETERS)),
+        ):
+            alias[nodes] = self.child(nodes, field)
+        moved = where(alias != np.arange(len(alias), dtype=np.int32))
+        while not np.array_equal(further := alias[alias[moved]], alias[moved]):
+            alias[moved] = further
+        self.unwrapped = alias  # for every node, the one that it takes its value from
+        self.of = cell[alias]
+
+    def _place_variables(self, cell: Indices, bindings: Bindings) -> tuple[Indices, Indices]:
+        is_free = bindings.use_binding == FREE
+        cell[bindings.use_node[~is_free]] = bindings.declaration[bindings.use_binding[~is_free]]
+
+        free = is_free & ~bindings.uses_named("arguments", "undefined")
+        _, first, same_name = np.unique(bindings.use_name[free], return_index=True, return_inverse=True)
+        free_variables = bindings.use_node[free][first]
+        cell[bindings.use_node[free]] = free_variables[same_name]
+
+        uses = bindings.use_node[is_free & bindings.uses_named("arguments")]
+        function = enclosing(self.tree, self.tree.find(*FUNCTIONS_WITH_THIS), uses)
+        uses, function = uses[function >= 0], function[function >= 0]
+        cell[uses] = self.child(function, "parameters") + 1
+        return free_variables, np.unique(function)
+
+    def child(self, nodes: Indices, field: str) -> Indices:
+        return self._children(field)[nodes] if len(nodes) else nodes
+
+    def of_child(self, nodes: Indices, field: str) -> Indices:
+        return self.of[self.child(nodes, field)]
+
+    def operands(self, *kinds: str) -> tuple[Indices, Indices]:
+        """The nodes of these kinds and their named children, one entry per child, in source order."""
+        chosen = self.tree.is_kind(*kinds, at=self._operand_parents)
+        return self._operand_parents[chosen], self._operands[chosen]
+
+    def this_at(self, nodes: Indices) -> Indices:
+        owners = self.tree.find(*FUNCTIONS_WITH_THIS, *FIELDS, "class_static_block")
+        owner = enclosing(self.tree, owners, nodes)
+        return np.where(owner >= 0, self.this_of(owner), GLOBAL_OBJECT)
+
+    def this_of(self, owners: Indices) -> Indices:
+        body = self.tree.parent[owners]
+        in_class = self.tree.is_kind("class_body", at=body)
+        return np.where(in_class, body + self.is_static(owners), self.child(owners, "parameters"))
+
+    def is_static(self, members: Indices) -> Mask:
+        return has_child(self.tree, members, self.tree.is_kind("'static'", "'static get'"))
+
+    def result_of(self, functions: Indices) -> Indices:
+        """An arrow function's last token may be a variable, so it lends its arrow instead."""
+        arrows = self.tree.find("'=>'")
+        result = self.tree.stop - 1
+        result[self.tree.parent[arrows]] = arrows
+        return result[functions]
+
+    def keys(self, nodes: Indices) -> list[bytes]:
+        """For names of properties, as written after a dot or before a colon."""
+        tree = self.tree
+        keys = tree.texts(nodes)
+        is_computed = tree.is_kind("computed_property_name", at=nodes)
+        others = where(is_computed | tree.is_kind("string", "number", at=nodes))
+        literals = self.literal_keys(nodes[others] + 2 * is_computed[others].astype(np.int32))
+        for index, key in zip(others.tolist(), literals, strict=True):
+            keys[index] = key
+        if b"\\u" in tree.source:
+            return [decode_name(key).encode(errors="replace") if b"\\u" in key else key for key in keys]
+        return keys
+
+    def literal_keys(self, nodes: Indices) -> list[bytes]:
+        """For expressions, as written between square brackets."""
+        tree = self.tree
+        keys = [UNKNOWN] * len(nodes)
+        # A plain string is one fragment between two quotes.
+        is_string = tree.is_kind("string", "template_string", at=nodes) & (tree.stop[nodes] == nodes + 4)
+        is_string[is_string] = tree.is_kind("string_fragment", at=nodes[is_string] + 2)
+        literals = where((is_string | tree.is_kind("number", at=nodes)) & (nodes >= 0))
+        texts = tree.texts(nodes[literals] + 2 * is_string[literals].astype(np.int32))
+        for index, text in zip(literals.tolist(), texts, strict=True):
+            keys[index] = text
+        return keys
+
+    def member_keys(self, members: Indices) -> list[bytes]:
+        is_dotted = self.tree.is_kind("member_expression", at=members)
+        dotted = iter(self.keys(self.child(members[is_dotted], "property")))
+        computed = iter(self.literal_keys(self.child(members[~is_dotted], "index")))
+        return [next(dotted if flag else computed) for flag in is_dotted.tolist()]

@@ -1,0 +1,122 @@
+"""Which values can reach which cells: an inclusion-based points-to solver with a bound on every set."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable
+from typing import Any
+
+NOTHING = -1  # the cell of an expression that can be no object, such as a number
+CAPACITY = 16
+
+# Called with each value that reaches a watched cell, then that cell, then the watcher's own argument.
+Reaction = Callable[[int, int, Any], None]
+
+
+class Graph:
+    """A cell is a number that stands for a place where values can be. A value is the cell that creates it.
+
+    A cell that more than CAPACITY values reach is *crowded*: it belongs to a helper such as `each` or
+    `extend`, where following every value in to every way out would tie the whole program together. It passes
+    nothing more on, which also bounds the work at CAPACITY steps per edge.
+    """
+
+    def __init__(self, first_unused_cell: int) -> None:
+        self.crowded: set[int] = set()
+        self._last_cell = first_unused_cell - 1
+        self._held: dict[int, set[int]] = {}
+        self._arriving: dict[int, set[int]] = {}
+        self._queue: deque[int] = deque()
+        self._targets: defaultdict[int, list[int]] = defaultdict(list)
+        self._sources: defaultdict[int, list[int]] = defaultdict(list)  # source, cause, source, cause...
+        self._watchers: defaultdict[int, list[tuple[Reaction, Any]]] = defaultdict(list)
+        self._late_watchers: list[tuple[Reaction, Any, int, list[int]]] = []
+        self.returns: set[int] = set()  # the cells that hold what a function returns
+
+    def new_cell(self) -> int:
+        self._last_cell += 1
+        return self._last_cell
+
+    def create(self, cell: int) -> int:
+        """Makes the cell the origin of a value."""
+        self._arrive(cell, {cell})
+        return cell
+
+    def flow(self, source: int, target: int, cause: int = NOTHING) -> None:
+        """What `source` holds, `target` may hold. `cause` is the cell whose value showed that, if any."""
+        if source >= 0 and target >= 0:
+            self._targets[source].append(target)
+            self._sources[target] += source, cause
+            if held := self._held.get(source):
+                self._arrive(target, held)
+
+    def watch(self, cell: int, reaction: Reaction, argument: object) -> None:
+        if cell >= 0:
+            self._watchers[cell].append((reaction, argument))
+            if held := self._held.get(cell):
+                self._late_watchers.append((reaction, argument, cell, list(held)))
+
+    def watchers(self, cell: int) -> list[tuple[Reaction, Any]]:
+        return self._watchers.get(cell, [])
+
+    def _arrive(self, cell: int, values: set[int]) -> None:
+        if arriving := self._arriving.get(cell):
+            arriving |= values
+        elif cell not in self.crowded:
+            self._arriving[cell] = values.copy()
+            self._queue.append(cell)
+
+    def solve(self) -> None:
+        """First in, first out, so that a helper's cells mostly fill up before they pass anything on."""
+        while self._queue or self._late_watchers:
+            while self._late_watchers:
+                reaction, argument, cell, known = self._late_watchers.pop()
+                for value in known:
+                    reaction(value, cell, argument)
+            for _ in range(len(self._queue)):
+                self._pass_on(self._queue.popleft())
+
+    def _pass_on(self, cell: int) -> None:
+        values = self._arriving.pop(cell)
+        held = self._held.get(cell)
+        if held:
+            values -= held
+            if not values:
+                return
+        if len(values) + len(held or ()) > CAPACITY:
+            self.crowded.add(cell)
+            self._held.pop(cell, None)
+            return
+        self._held[cell] = held | values if held else values
+        for target in self._targets.get(cell, ()):
+            self._arrive(target, values)
+        if cell in self._watchers:
+            for reaction, argument in self._watchers[cell].copy():
+                for value in values:
+                    reaction(value, cell, argument)
+
+    def trace(self, *, far: Iterable[int] = (), near: Iterable[int] = ()) -> set[int]:
+        """The cells from which values flow to these. Those that create a value are among them.
+
+        From `near` the search never enters a crowded cell. From `far` it does, and so finds all that is
+        handed to a busy function, but not once it has gone through a return: what a busy function returns
+        to one caller says little about what its other callers gave it.
+        """
+        reached = set(far) - {NOTHING}
+        pending, later = list(reached), list(near)
+        while pending:
+            for source in self._trusted_sources(pending.pop()):
+                if source in self.returns:
+                    later.append(source)
+                elif source not in reached:
+                    reached.add(source)
+                    pending.append(source)
+        while later:
+            cell = later.pop()
+            if cell in self._held and cell not in reached:
+                reached.add(cell)
+                later += self._trusted_sources(cell)
+        return reached
+
+    def _trusted_sources(self, cell: int) -> list[int]:
+        """Leaves out the edges that a cell caused before it turned out to be crowded."""
+        edges = iter(self._sources.get(cell, ()))
+        return [source for source in edges if next(edges) not in self.crowded]

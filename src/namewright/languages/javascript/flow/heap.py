@@ -1,0 +1,197 @@
+"""Objects, their properties and inheritance, and calls, as edges of the flow graph."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from namewright.languages.javascript.flow.graph import NOTHING, Graph
+
+# A key is a property's name. These stand for something else, and no name in UTF-8 can equal one.
+UNKNOWN = b"\xff?"  # a computed key: a write may be to any property, and a read from any
+ELEMENTS = b"\xff*"  # the same, but on collections only
+ENTRY_KEYS, ENTRY_VALUES = b"\xffkeys", b"\xffvalues"  # of a Map or a Set
+_EVERY = b"\xffevery"
+PROTO = b"__proto__"
+
+_NOT_ENUMERATED = frozenset({PROTO, b"prototype", b"constructor", ENTRY_KEYS, ENTRY_VALUES})
+_NOT_COMPUTED = _NOT_ENUMERATED | {UNKNOWN}
+_HOLDING_ELEMENTS = frozenset({b"value", b"reason"})  # of an iterator's result or a settled promise
+
+
+class Call(NamedTuple):
+    """Every field but `key` and `constructs` holds cells."""
+
+    this: int
+    arguments: Sequence[int]
+    spread: int = NOTHING  # any further arguments, in unknown positions
+    result: int = NOTHING
+    constructs: bool = False
+    key: bytes = UNKNOWN  # the second argument, if it is a literal
+
+    def argument(self, position: int) -> int:
+        return self.arguments[position] if position < len(self.arguments) else self.spread
+
+    def arguments_from(self, position: int) -> list[int]:
+        return [*self.arguments[position:], self.spread]
+
+
+class Function(NamedTuple):
+    parameters: Sequence[int] = ()
+    this: int = NOTHING
+    returned: int = NOTHING
+    rest: int = NOTHING  # the array of a rest parameter
+    arguments: int = NOTHING  # the `arguments` object
+    delegate: int = NOTHING  # for a class with no constructor, the cell of its base class
+
+
+class Heap:
+    """One value stands for every object that an expression creates.
+
+    A constructor's instances and its prototype are one value too.
+    """
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self.functions: dict[int, Function] = {}
+        self.natives: dict[int, Callable[[Call], None]] = {}  # what calling a built-in function does
+        self.collections: set[int] = set()
+        self.constructor_of: dict[int, int] = {}
+        self.written: set[int] = set()  # the values to which the program adds properties
+        self.function_prototype = self.new_object()
+        self._instances: dict[int, int] = {}
+        self._fields: dict[tuple[int, bytes], int] = {}
+        self._enumerated: set[int] = set()
+        self._delegated: set[tuple[int, int]] = set()
+
+    def new_object(self) -> int:
+        return self.graph.create(self.graph.new_cell())
+
+    def new_collection(self, *elements: int) -> int:
+        collection = self.new_object()
+        self.collections.add(collection)
+        for cell in elements:
+            self.graph.flow(cell, self.own_field(collection, UNKNOWN))
+        return collection
+
+    def new_function(self, function: Function) -> int:
+        value = self.new_object()
+        self.functions[value] = function
+        return value
+
+    def instance(self, constructor: int) -> int:
+        instance = self._instances.get(constructor)
+        if instance is None:
+            instance = self._instances[constructor] = self.new_object()
+            self.constructor_of[instance] = constructor
+            self.graph.flow(constructor, self.field(instance, b"constructor"))
+            self.graph.flow(self.field(constructor, b"prototype"), self.field(instance, PROTO))
+        return instance
+
+    def field(self, value: int, key: bytes) -> int:
+        """The cell of a property, inherited values included."""
+        cell = self._fields.get((value, key))
+        if cell is None:
+            cell = self._fields[value, key] = self.graph.new_cell()
+            self._connect_field(value, key, cell)
+        return cell
+
+    def _connect_field(self, value: int, key: bytes, cell: int) -> None:
+        graph = self.graph
+        if key == PROTO:
+            if value in self.functions:
+                graph.flow(self.function_prototype, cell)
+        elif key == b"prototype":
+            if value in self.functions:
+                graph.flow(self.instance(value), cell)
+        elif value in self.collections and value not in self.constructor_of:
+            if key.isdigit() or key in _HOLDING_ELEMENTS:
+                graph.flow(self.field(value, UNKNOWN), cell)
+        elif key != UNKNOWN and not (key == b"constructor" and value in self.constructor_of):
+            graph.watch(self.field(value, PROTO), self._load_from, (key, cell))
+            if key not in _NOT_COMPUTED and key != _EVERY:
+                graph.flow(self.field(value, UNKNOWN), cell)
+
+    def own_field(self, value: int, key: bytes) -> int:
+        """The cell of a property, for writing to."""
+        cell = self.field(value, key)
+        if cell not in self._enumerated and key not in _NOT_ENUMERATED:
+            self._enumerated.add(cell)
+            self.written.add(value)
+            self.graph.flow(cell, self.field(value, _EVERY))
+        return cell
+
+    def any_field(self, value: int) -> int:
+        return self.field(value, _EVERY)
+
+    def existing_fields(self, values: set[int], key: bytes) -> list[int]:
+        return [self._fields[value, key] for value in values if (value, key) in self._fields]
+
+    def load(self, base: int, key: bytes, target: int) -> None:
+        self.graph.watch(base, self._load_from, (key, target))
+
+    def loaded(self, base: int, key: bytes) -> int:
+        if base == NOTHING:
+            return NOTHING
+        target = self.graph.new_cell()
+        self.load(base, key, target)
+        return target
+
+    def _load_from(self, value: int, base: int, load: tuple[bytes, int]) -> None:
+        key, target = load
+        if key == UNKNOWN or key == ELEMENTS:
+            if key == ELEMENTS and value not in self.collections:
+                return
+            key = _EVERY
+        self.graph.flow(self.field(value, key), target, base)
+
+    def loads_from(self, base: int) -> list[tuple[bytes, int]]:
+        """The key and the target of each load from this cell."""
+        return [load for reaction, load in self.graph.watchers(base) if reaction == self._load_from]
+
+    def store(self, base: int, key: bytes, source: int) -> None:
+        if source != NOTHING:
+            self.graph.watch(base, self._store_in, (key, source))
+
+    def _store_in(self, value: int, base: int, store: tuple[bytes, int]) -> None:
+        key, source = store
+        if key == ELEMENTS:
+            if value not in self.collections:
+                return
+            key = UNKNOWN
+        self.graph.flow(source, self.own_field(value, key), base)
+
+    def call(self, callee: int, call: Call) -> None:
+        self.graph.watch(callee, self._enter, call)
+
+    def _enter(self, value: int, callee: int, call: Call) -> None:
+        function = self.functions.get(value)
+        if function is None:
+            if value in self.natives:
+                self.natives[value](call)
+            return
+        flow = self.graph.flow
+        this, arguments, spread, result, constructs, _ = call
+        if constructs:
+            this = self.instance(value)
+            flow(this, result, callee)
+        flow(this, function.this, callee)
+        flow(function.returned, result, callee)
+        for argument, parameter in zip(arguments, function.parameters, strict=False):
+            flow(argument, parameter, callee)
+        if spread != NOTHING:
+            for parameter in function.parameters[len(arguments) :]:
+                flow(spread, parameter, callee)
+        if function.rest != NOTHING:
+            self.fill(function.rest, arguments[len(function.parameters) :], spread, callee)
+        if function.arguments != NOTHING:
+            self.fill(function.arguments, arguments, spread, callee)
+        # A cycle of delegates must not pass one call around for ever.
+        if function.delegate != NOTHING and (value, id(arguments)) not in self._delegated:
+            self._delegated.add((value, id(arguments)))
+            self.call(function.delegate, Call(this, arguments, spread, result))
+
+    def fill(self, array: int, elements: Sequence[int], spread: int, cause: int = NOTHING) -> None:
+        for position, element in enumerate(elements):
+            if element != NOTHING:
+                self.graph.flow(element, self.own_field(array, b"%d" % position), cause)
+        if spread != NOTHING:
+            self.graph.flow(spread, self.own_field(array, UNKNOWN), cause)

@@ -1,0 +1,95 @@
+"""Which names a binding may take, leaving aside clashes with other bindings."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from namewright.languages.bindings import BindingKind
+from namewright.languages.javascript import jsx
+from namewright.languages.javascript.hazards import COMMONJS_NAMES, SPECIAL_NAMES
+from namewright.languages.javascript.program import Program
+from namewright.languages.javascript.typescript import names_types
+from namewright.syntax.tree import Mask, where
+
+Candidate = tuple[str, float]
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# With the keywords go the words that are keywords in some places only, and the values that look like literals.
+RESERVED = SPECIAL_NAMES | _words(
+    """break case catch class const continue debugger default delete do else enum export extends false finally
+    for function if import in instanceof new null return super switch this throw true try typeof var void while
+    with implements interface let package private protected public static yield as async await of using
+    NaN Infinity globalThis"""
+)
+_RESERVED_IN_TYPESCRIPT = _words(
+    """abstract accessor asserts declare global infer is keyof module namespace out override readonly
+    satisfies unique"""
+)
+_RESERVED_FOR_TYPES = _words(
+    "any bigint boolean from intrinsic never number object string symbol type unknown"
+)
+
+# ASCII only: other letters depend on the engine's Unicode version and on the file's encoding.
+_IDENTIFIER = re.compile(r"[A-Za-z_$][\w$]*", re.ASCII)
+_RECASED = 0.5  # the share of its probability that a candidate keeps when it has to be capitalised
+
+
+class NamingRules:
+    def __init__(self, program: Program) -> None:
+        tree, bindings = program.tree, program.bindings
+        is_typescript = program.dialect != "javascript"
+        self._names = bindings.names
+        self._reserved = (
+            RESERVED | program.hazards.reserved | (_RESERVED_IN_TYPESCRIPT if is_typescript else set())
+        )
+        self._is_top_level = (bindings.scope == 0).tolist()
+        self._is_type = (names_types(tree, bindings) & is_typescript).tolist()
+        is_component = jsx.components(tree, bindings)
+        self._is_component = is_component.tolist()
+        self._wants_capital = (is_component | _constructors(program)).tolist()
+
+    def allows(self, binding: int, name: str) -> bool:
+        if name == self._names[binding]:
+            return True
+        return not (
+            name in self._reserved
+            or not _IDENTIFIER.fullmatch(name)
+            # Modules too, since compilers turn them into CommonJS.
+            or (self._is_top_level[binding] and name in COMMONJS_NAMES)
+            or (self._is_type[binding] and name in _RESERVED_FOR_TYPES)
+            or (self._is_component[binding] and name[0].islower())
+        )
+
+    def conventional(self, binding: int, candidates: Sequence[Candidate]) -> Sequence[Candidate]:
+        """The candidates, best first, in the case that suits the binding."""
+        if not self._wants_capital[binding]:
+            return candidates
+        recased = [
+            (name[0].upper() + name[1:], probability * _RECASED)
+            if name[:1].islower() and name != self._names[binding]
+            else (name, probability)
+            for name, probability in candidates
+        ]
+        return sorted(recased, key=lambda candidate: -candidate[1])
+
+
+def _constructors(program: Program) -> Mask:
+    """Classes and types, and the functions that are called with `new` or whose prototype is used."""
+    tree, bindings = program.tree, program.bindings
+    nodes = bindings.use_node
+    is_constructed = tree.in_field("constructor", at=nodes)
+    objects = where(tree.in_field("object", at=nodes))
+    is_constructed[objects] = [
+        tree.source.startswith(b".prototype", end) for end in tree.end[nodes[objects]].tolist()
+    ]
+
+    is_declarator = tree.is_kind("variable_declarator", at=tree.parent[bindings.declaration])
+    value = np.where(is_declarator, tree.child_by_field("value")[tree.parent[bindings.declaration]], -1)
+    is_function = (bindings.kind == BindingKind.FUNCTION) | tree.is_kind("function_expression", at=value)
+    is_class = np.isin(bindings.kind, (BindingKind.CLASS, BindingKind.TYPE)) | tree.is_kind("class", at=value)
+    return is_class | (is_function & bindings.reached_by(is_constructed))

@@ -1,0 +1,135 @@
+"""From ranked candidates to one legal name per binding."""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from namewright.languages.bindings import FREE, Bindings
+from namewright.languages.hazards import KeptBecause
+from namewright.languages.javascript import Program
+from namewright.languages.javascript.naming import Candidate, NamingRules
+
+_GOOD_SHARE = 0.02  # below this share of the best candidate's probability, a number reads better
+_NUMBERED_SHARE = 0.05  # the share of its probability that a candidate keeps when it has to be numbered
+
+
+class Choice(NamedTuple):
+    """A binding's name in the output. If `kept` gives a reason, that is its old name, with no confidence."""
+
+    name: str
+    confidence: float = 0.0
+    kept: KeptBecause | None = None
+
+
+def choose_names(
+    program: Program, candidates: Mapping[int, Sequence[Candidate]], min_confidence: float = 0.0
+) -> list[Choice]:
+    """Gives each binding its best candidate that is legal; where two want one name, the more confident wins.
+
+    `candidates` holds names with their probabilities, best first. They may be any strings.
+    """
+    bindings, rules = program.bindings, NamingRules(program)
+    claims = _Claims(bindings)
+    chosen: dict[int, Choice] = {}
+    options: dict[int, list[Candidate]] = {}
+    for binding, name in enumerate(bindings.names):
+        reason = program.hazards.kept.get(binding)
+        if reason is None:
+            ranked = rules.conventional(binding, candidates.get(binding, ()))
+            best = next((option for option in ranked if rules.allows(binding, option[0])), None)
+            if best is not None and best[1] >= min_confidence:
+                floor = max(min_confidence, best[1] * _GOOD_SHARE)
+                options[binding] = [best, *(o for o in ranked if o[1] >= floor and o is not best)]
+                continue
+            reason = KeptBecause.NO_CANDIDATE if best is None else KeptBecause.UNSURE
+        chosen[binding] = Choice(name, kept=reason)
+        claims.take(binding, name)
+
+    queue = [(-ranked[0][1], binding, 0) for binding, ranked in options.items()]
+    heapq.heapify(queue)
+    outbid = []
+    while queue:
+        _, binding, rank = heapq.heappop(queue)
+        name, probability = options[binding][rank]
+        if claims.is_open(binding, name) and (rank == 0 or rules.allows(binding, name)):
+            chosen[binding] = Choice(name, probability)
+            claims.take(binding, name)
+        elif rank + 1 < len(options[binding]):
+            heapq.heappush(queue, (-options[binding][rank + 1][1], binding, rank + 1))
+        else:
+            outbid.append(binding)
+
+    unsure = []
+    last_number: dict[tuple[int, str], int] = {}  # spares a crowded scope from counting up again and again
+    for binding in sorted(outbid):
+        stem, probability = options[binding][0]
+        confidence = probability * _NUMBERED_SHARE
+        if confidence < min_confidence or not rules.allows(binding, _numbered(stem, 0)):
+            unsure.append(binding)
+            continue
+        key = (int(bindings.scope[binding]), stem)
+        number = last_number.get(key, 1) + 1
+        while not (claims.is_open(binding, name := _numbered(stem, number)) and rules.allows(binding, name)):
+            number += 1
+        last_number[key] = number
+        chosen[binding] = Choice(name, confidence)
+        claims.take(binding, name)
+
+    # These fall back on their old names, and whichever binding has taken one must do the same.
+    while unsure:
+        binding = unsure.pop()
+        name = bindings.names[binding]
+        chosen[binding] = Choice(name, kept=KeptBecause.UNSURE)
+        unsure += [
+            rival
+            for rival in claims.rivals(binding, name)
+            if chosen[rival].name == name != bindings.names[rival]
+        ]
+    return [chosen[binding] for binding in range(len(bindings))]
+
+
+def _numbered(stem: str, number: int) -> str:
+    return f"{stem}_{number}" if stem[-1].isdigit() else f"{stem}{number}"
+
+
+class _Claims:
+    """Who has each name where.
+
+    A binding's span is its own scope and every scope between that and one of its uses. Two bindings may
+    share a name exactly when their spans are disjoint: otherwise they are declared together, or the inner
+    one would capture a use of the outer. A free name spans the scopes from its uses to the top.
+    """
+
+    def __init__(self, bindings: Bindings) -> None:
+        count = len(bindings)
+        parent = bindings.scope_parent.tolist()
+        homes = bindings.scope.tolist() + [0] * len(bindings.spellings)
+        self._spans = [{home} for home in homes]
+        owner = np.where(bindings.use_binding == FREE, count + bindings.use_name, bindings.use_binding)
+        is_deeper = bindings.use_scope != np.array(homes, np.int32)[owner]
+        for index, scope in zip(
+            owner[is_deeper].tolist(), bindings.use_scope[is_deeper].tolist(), strict=True
+        ):
+            span = self._spans[index]
+            while scope not in span:
+                span.add(scope)
+                scope = parent[scope]
+
+        self._holders: defaultdict[str, dict[int, int]] = defaultdict(dict)
+        for index in np.unique(owner[owner >= count]).tolist():
+            self._holders[bindings.spellings[index - count]] = dict.fromkeys(self._spans[index], FREE)
+
+    def is_open(self, binding: int, name: str) -> bool:
+        return self._holders[name].keys().isdisjoint(self._spans[binding])
+
+    def take(self, binding: int, name: str) -> None:
+        holders = self._holders[name]
+        for scope in self._spans[binding]:
+            holders[scope] = binding
+
+    def rivals(self, binding: int, name: str) -> set[int]:
+        holders = self._holders[name]
+        return {holders.get(scope, FREE) for scope in self._spans[binding]} - {FREE}
