@@ -11,7 +11,7 @@ from namewright.syntax.render import Rendered, render
 
 
 def rewrite(program: Program, names: Sequence[str], *, layout: bool) -> Rendered:
-    """The program with one name per binding, laid out if asked. Raises VerificationError if it would differ."""
+    """The program with these names, one per binding. Raises VerificationError if it would not be the same."""
     rules = NamingRules(program)
     for binding, (old, new) in enumerate(zip(program.bindings.names, names, strict=True)):
         if new != old and binding in program.hazards.kept:

@@ -28,9 +28,10 @@ def plan_edits(program: Program, names: Sequence[str], *, layout: bool) -> Edits
     is_renamed = np.array([new != old for new, old in zip(names, bindings.names, strict=True)] + [False])
     uses = np.flatnonzero(is_renamed[bindings.use_binding]).astype(np.int32)
     nodes = bindings.use_node[uses]
+    leaves = tree.stop[nodes] - 1  # in TypeScript's `object is T` the name holds a keyword token
     encoded = [name.encode(errors="surrogateescape") for name in names]
     replacements = dict(
-        zip(nodes.tolist(), map(encoded.__getitem__, bindings.use_binding[uses].tolist()), strict=True)
+        zip(leaves.tolist(), map(encoded.__getitem__, bindings.use_binding[uses].tolist()), strict=True)
     )
 
     def expand(at: Indices, template: bytes) -> Indices:

@@ -9,6 +9,7 @@ from namewright.languages.bindings import FREE, Bindings
 from namewright.languages.javascript import Program, bind
 from namewright.rewrite.edits import Edits
 from namewright.syntax.parse import parse
+from namewright.syntax.positions import line_and_column
 from namewright.syntax.render import Rendered
 from namewright.syntax.tree import COMMENTS, Indices, Mask, Tree, count_before, where
 
@@ -37,7 +38,7 @@ def verify(program: Program, names: Sequence[str], edits: Edits, rendered: Rende
     )
 
     added, keys, expanded = _expansions(new, new_bindings, edits)
-    is_old, is_new = ~old.is_kind(*COMMENTS), ~new.is_kind(*COMMENTS) & ~added
+    is_old, is_new = _is_code(old), _is_code(new) & ~added
     old_nodes, new_nodes = where(is_old), where(is_new)
     for before, after in zip(
         _shape(old, is_old, uses), _shape(new, is_new, new_bindings.use_node), strict=True
@@ -63,11 +64,14 @@ def verify(program: Program, names: Sequence[str], edits: Edits, rendered: Rende
         raise VerificationError("a comment would change")
 
 
+def _is_code(tree: Tree) -> Mask:
+    """Leaves out comments, and the keyword token inside the name in TypeScript's `object is T`."""
+    return ~tree.is_kind(*COMMENTS) & ~tree.is_kind("identifier")[tree.parent]
+
+
 def _error_at(tree: Tree, node: int, fault: str) -> VerificationError:
-    offset = int(tree.start[node])
-    line = tree.source.count(b"\n", 0, offset) + 1
-    column = len(tree.source[tree.source.rfind(b"\n", 0, offset) + 1 : offset].decode(errors="replace")) + 1
-    return VerificationError(f"{fault} at line {line}, column {column} of the input")
+    line, column = line_and_column(tree.source, tree.start[[node]], "character")
+    return VerificationError(f"{fault} at line {line[0] + 1}, column {column[0] + 1} of the input")
 
 
 def _expected_names(old: Bindings, names: Sequence[str], new: Bindings) -> Indices:

@@ -23,8 +23,7 @@ def find_hazards(tree: Tree, source_type: SourceType, bindings: Bindings) -> Haz
     exported = _exported(tree, bindings)
     members = member_names(tree, bindings, exported)
     factories = {path[0] for path in jsx.factories(tree)}
-    evals = _direct_evals(tree, bindings)
-    reflection = find_reflection(tree, source_type, bindings, exported, evals)
+    reflection = find_reflection(tree, source_type, bindings, exported)
     is_top_level = bindings.scope == 0
 
     def reasons() -> Iterator[tuple[KeptBecause, Mask]]:
@@ -35,7 +34,7 @@ def find_hazards(tree: Tree, source_type: SourceType, bindings: Bindings) -> Haz
         yield KeptBecause.EXPORTED, exported
         yield KeptBecause.SPECIAL_NAME, bindings.named(SPECIAL_NAMES)
         # A hidden variable counts too: under another name it would come into view.
-        yield KeptBecause.EVAL, bindings.visible_from(evals)
+        yield KeptBecause.EVAL, bindings.visible_from(_direct_evals(tree, bindings))
         yield KeptBecause.WITH, _looked_up_through_with(tree, bindings)
         if factories:
             configured = is_top_level & bindings.named(jsx.CONFIGURED_FACTORIES)

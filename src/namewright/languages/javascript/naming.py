@@ -19,12 +19,12 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-# With the keywords go the words that are keywords in some places only, and the values that look like literals.
+# Keywords, words that are keywords in some places, and values that read as literals.
 RESERVED = SPECIAL_NAMES | _words(
-    """break case catch class const continue debugger default delete do else enum export extends false finally
-    for function if import in instanceof new null return super switch this throw true try typeof var void while
-    with implements interface let package private protected public static yield as async await of using
-    NaN Infinity globalThis"""
+    """break case catch class const continue debugger default delete do else enum export extends false
+    finally for function if import in instanceof new null return super switch this throw true try typeof var
+    void while with implements interface let package private protected public static yield as async await
+    of using NaN Infinity globalThis"""
 )
 _RESERVED_IN_TYPESCRIPT = _words(
     """abstract accessor asserts declare global infer is keyof module namespace out override readonly

@@ -28,27 +28,6 @@ class Reflection(NamedTuple):
     text_is_read: Indices
 
 
-def find_reflection(
-    tree: Tree, source_type: SourceType, bindings: Bindings, exported: Mask, evals: Indices
-) -> Reflection:
-    """`exported` marks bindings, and `evals` lists the uses that are direct calls of `eval`."""
-
-    def nodes(functions: set[int]) -> Indices:
-        return np.array(sorted(value for value in functions if value < len(tree)), np.int32)
-
-    with _collector_paused():
-        reader = Reader(tree, bindings)
-        read_definitions(reader)
-        read_expressions(reader)
-        boundaries.read_globals(reader, source_type == "script")
-        boundaries.read_exports(reader, exported)
-        boundaries.read_jsx(reader)
-        boundaries.read_dynamic_scopes(reader, evals)
-        reader.graph.solve()
-        sinks, heap = reader.sinks, reader.heap
-        return Reflection(nodes(sinks.named_functions(heap)), nodes(sinks.stringified_functions(heap)))
-
-
 @contextmanager
 def _collector_paused() -> Iterator[None]:
     """The graph is a great many small containers and no garbage, so scanning it as it grows is wasted."""
@@ -59,3 +38,22 @@ def _collector_paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+@_collector_paused()
+def find_reflection(tree: Tree, source_type: SourceType, bindings: Bindings, exported: Mask) -> Reflection:
+    def nodes(functions: set[int]) -> Indices:
+        return np.array(sorted(value for value in functions if value < len(tree)), np.int32)
+
+    reader = Reader(tree, bindings)
+    read_definitions(reader)
+    read_expressions(reader)
+    boundaries.read_globals(reader, source_type == "script")
+    boundaries.read_exports(reader, exported)
+    boundaries.read_jsx(reader)
+    boundaries.read_dynamic_scopes(reader)
+    reader.graph.solve()
+    named = reader.sinks.named_functions(reader.heap)
+    stringified = reader.sinks.stringified_functions(reader.heap)
+    reader.release()
+    return Reflection(nodes(named), nodes(stringified))

@@ -4,13 +4,14 @@ import re
 
 import numpy as np
 
+from namewright.languages.intervals import enclosing
 from namewright.languages.javascript import jsx
-from namewright.languages.javascript.flow.cells import GLOBAL_OBJECT
+from namewright.languages.javascript.flow.cells import FUNCTIONS, GLOBAL_OBJECT
 from namewright.languages.javascript.flow.graph import NOTHING
 from namewright.languages.javascript.flow.heap import PROTO, Call
 from namewright.languages.javascript.flow.reader import Reader, cell_list, rows
 from namewright.languages.javascript.occurrences import has_child
-from namewright.syntax.tree import Indices, Mask
+from namewright.syntax.tree import Mask, where
 
 _WORD = re.compile(r"[\w$]+")
 _REFLECTING_WORDS = frozenset({"name", "toString", "String"})
@@ -89,7 +90,7 @@ def read_jsx(reader: Reader) -> None:
         heap.store(props[holder], b"children" if is_child else PROTO, cell)
 
 
-def read_dynamic_scopes(reader: Reader, evals: Indices) -> None:
+def read_dynamic_scopes(reader: Reader) -> None:
     tree, bindings, cells = reader.tree, reader.bindings, reader.cells
     statements = tree.find("with_statement")
     for statement, base in rows(statements, cells.of_child(statements, "object")):
@@ -100,10 +101,16 @@ def read_dynamic_scopes(reader: Reader, evals: Indices) -> None:
             reader.heap.load(base, key, cell)
 
     # Evaluated code that speaks of names or strings may ask them of any variable that it mentions.
+    evaluators = where(bindings.uses_named("eval", "Function"))
+    calls = enclosing(tree, tree.find("call_expression", "new_expression"), bindings.use_node[evaluators])
+    is_callee = (calls >= 0) & (bindings.use_node[evaluators] < cells.child(calls, "arguments"))
+    is_callee &= enclosing(tree, tree.find(*FUNCTIONS), bindings.use_node[evaluators]) < calls
     mentioned: set[str] = set()
-    for call in tree.texts(tree.parent[bindings.use_node[evals]]):
-        words = set(_WORD.findall(call.decode(errors="replace")))
+    for code in tree.texts(cells.child(calls[is_callee], "arguments")):
+        words = set(_WORD.findall(code.decode(errors="replace")))
         if words & _REFLECTING_WORDS:
             mentioned |= words
-    for cell in bindings.declaration[bindings.named(mentioned) & bindings.visible_from(evals)].tolist():
-        reader.sinks.expose(cell)
+    if mentioned:
+        is_exposed = bindings.named(mentioned) & bindings.visible_from(evaluators[is_callee])
+        for cell in bindings.declaration[is_exposed].tolist():
+            reader.sinks.expose(cell)

@@ -57,7 +57,7 @@ def _read_functions(reader: Reader) -> None:
             rests.get(function, NOTHING),
             arguments.get(function, NOTHING),
         )
-    reader.graph.returns.update(results.tolist())
+    reader.graph.crossings.update(results.tolist())
     reader.flow(functions, cells.of_child(functions, "name"))
     reader.flow(cells.of_child(arrows, "body"), cells.result_of(arrows))
     returns, values = cells.operands("return_statement")
@@ -113,7 +113,8 @@ def _read_classes(reader: Reader) -> None:
             heap.collections.add(instance)
 
     supers = tree.find("super")
-    supers = supers[tree.in_field("function", at=supers)]
+    # A call of `super` and a static `super.key` go to the base class. Instances inherit all else.
+    supers = supers[tree.in_field("function", at=supers) | tree.is_kind("'{'", at=cells.of[supers])]
     for node, owner in rows(supers, enclosing(tree, classes, supers)):
         graph.flow(bases.get(owner, NOTHING), node)
     cells.of[supers] = supers

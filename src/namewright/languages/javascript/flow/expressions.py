@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from namewright.languages.intervals import enclosing
 from namewright.languages.javascript.flow.cells import (
+    FUNCTIONS,
     LOGICAL_ASSIGNMENTS,
     LOGICAL_OPERATORS,
     MEMBERS,
@@ -10,11 +12,13 @@ from namewright.languages.javascript.flow.cells import (
 )
 from namewright.languages.javascript.flow.definitions import adopt_methods
 from namewright.languages.javascript.flow.graph import NOTHING
-from namewright.languages.javascript.flow.heap import ELEMENTS, UNKNOWN, Call
-from namewright.languages.javascript.flow.library import METHODS, shifted
+from namewright.languages.javascript.flow.heap import ELEMENTS, PROTO, UNKNOWN, Call
+from namewright.languages.javascript.flow.library import shifted
+from namewright.languages.javascript.flow.methods import METHODS
 from namewright.languages.javascript.flow.reader import Reader, cell_list, rows
 from namewright.syntax.tree import Indices, Mask, where
 
+_ARITHMETIC = ("'-'", "'*'", "'/'", "'%'", "'++'", "'--'", "'-='", "'<<'", "'>>'", "'>>>'", "'&'", "'|'")
 _QUOTES = np.frombuffer(b"\"'`", np.uint8)
 
 
@@ -25,6 +29,7 @@ def read_expressions(reader: Reader) -> None:
     adopt_methods(reader, reader.cells.of_child(assigned[is_member], "object"), values[is_member])
     _read_calls(reader)
     _read_conversions(reader)
+    _read_stack_traces(reader)
 
 
 def _read_assignments(reader: Reader) -> tuple[Indices, Indices]:
@@ -67,8 +72,24 @@ def _read_assignments(reader: Reader) -> tuple[Indices, Indices]:
     assigned = cells.unwrapped[np.concatenate([cells.child(nodes, left) for nodes, left, _ in sides])]
     values = np.concatenate([cells.child(nodes, right) for nodes, _, right in sides])
     has_value = cells.of[values] != NOTHING
+    assigned, values = assigned[has_value], values[has_value]
+
+    # `a[key] = b[key]` keeps each value under its own name, as inheriting from `b` would.
+    copied = cells.unwrapped[values]
+    key = cells.of_child(assigned, "index")
+    is_copy = (key != NOTHING) & (key == cells.of_child(copied, "index")) & np.isin(key, _enumerating(reader))
+    for target, source in rows(*(cells.of_child(side[is_copy], "object") for side in (assigned, copied))):
+        reader.heap.store(target, PROTO, source)
+    assigned, values = assigned[~is_copy], values[~is_copy]
     reader.flow(cells.of[values], cells.of[assigned])
-    return assigned[has_value], values[has_value]
+    return assigned, values
+
+
+def _enumerating(reader: Reader) -> Indices:
+    """The cells of the variables of `for (key in object)` loops."""
+    loops = reader.tree.parent[reader.tree.find("'in'")]
+    keys = reader.cells.of_child(loops[reader.tree.is_kind("for_in_statement", at=loops)], "left")
+    return keys[keys != NOTHING]
 
 
 def _read_patterns(reader: Reader) -> Indices:
@@ -113,9 +134,6 @@ def _read_properties(reader: Reader, assigned: Indices) -> None:
     is_plain_target = tree.in_field("left", at=members) & tree.is_kind(
         "assignment_expression", at=tree.parent[members]
     )
-    # `for (key in object)` never finds `name` on a function.
-    loops = tree.parent[tree.find("'in'")]
-    enumerated = cell_list(cells.of_child(loops[tree.is_kind("for_in_statement", at=loops)], "left"))
     for member, base, key, is_written, is_read, is_used, is_enumerated in rows(
         members,
         cells.of_child(members, "object"),
@@ -123,11 +141,11 @@ def _read_properties(reader: Reader, assigned: Indices) -> None:
         np.isin(members, assigned),
         ~is_plain_target,
         _may_pass_on(reader, members),
-        np.isin(cells.of_child(members, "index"), enumerated),
+        np.isin(cells.of_child(members, "index"), _enumerating(reader)),
     ):
         if is_written:
             heap.store(base, key, member)
-        if is_read and not is_enumerated:
+        if is_read and not is_enumerated:  # a function's name is not enumerable
             reader.sinks.read(base, key)
         if is_read and is_used and key != b"length":
             heap.load(base, key, member)
@@ -197,18 +215,31 @@ def _read_calls(reader: Reader) -> None:
 def _read_conversions(reader: Reader) -> None:
     """Operators that turn an object into a string."""
     tree, cells = reader.tree, reader.cells
-    sums = tree.parent[tree.find("'+'", "'+='")]
+    operations = tree.parent[tree.find("'+'", "'+='", "'=='", "'!='")]
+    operations = operations[~tree.is_kind("unary_expression", at=operations)]
+    left, right = cells.child(operations, "left"), cells.child(operations, "right")
+    operands, others = np.append(left, right), np.append(right, left)
+    is_sum = np.tile(tree.is_kind("'+'", "'+='", at=cells.child(operations, "operator")), 2)
+    beside_string = tree.is_kind("string", "template_string", at=others)
     substitutions = tree.find("template_substitution")
-    computed = tree.find("computed_property_name")
-    comparisons = tree.parent[tree.find("'=='", "'!='")]
-    left, right = cells.child(comparisons, "left"), cells.child(comparisons, "right")
-    converted = [
-        cells.child(sums, "left"),
-        cells.child(sums, "right"),
-        substitutions[~tree.in_field("arguments", at=tree.parent[substitutions])],
-        cells.child(tree.find("subscript_expression"), "index"),
-        computed + 2,
-        left[tree.is_kind("string", at=right)],
-        right[tree.is_kind("string", at=left)],
-    ]
-    reader.sinks.maybe_text += cell_list(cells.of[np.concatenate(converted)])
+    untagged = substitutions[~tree.in_field("arguments", at=tree.parent[substitutions])]
+    keys = np.append(
+        cells.child(tree.find("subscript_expression"), "index"), tree.find("computed_property_name") + 2
+    )
+
+    # With no string in sight, a variable that is computed with elsewhere is taken for a number.
+    arithmetic = tree.parent[tree.find(*_ARITHMETIC)]
+    numbers = np.concatenate([cells.of_child(arithmetic, field) for field in ("left", "right", "argument")])
+    doubtful = np.setdiff1d(cells.of[np.append(operands[is_sum], keys)], numbers)
+    reader.sinks.maybe_text += cell_list(
+        np.append(cells.of[np.append(operands[beside_string], untagged)], doubtful)
+    )
+
+
+def _read_stack_traces(reader: Reader) -> None:
+    """`new Error().stack` shows the name of the function that it is in."""
+    tree, cells = reader.tree, reader.cells
+    members = tree.find("member_expression")
+    members = members[tree.is_kind("new_expression", at=cells.unwrapped[cells.child(members, "object")])]
+    traces = members[[key == b"stack" for key in cells.member_keys(members)]]
+    reader.sinks.name += cell_list(enclosing(tree, tree.find(*FUNCTIONS), traces))

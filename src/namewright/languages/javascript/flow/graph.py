@@ -1,11 +1,10 @@
 """Which values can reach which cells: an inclusion-based points-to solver with a bound on every set."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 NOTHING = -1  # the cell of an expression that can be no object, such as a number
-CAPACITY = 16
 
 # Called with each value that reaches a watched cell, then that cell, then the watcher's own argument.
 Reaction = Callable[[int, int, Any], None]
@@ -14,12 +13,13 @@ Reaction = Callable[[int, int, Any], None]
 class Graph:
     """A cell is a number that stands for a place where values can be. A value is the cell that creates it.
 
-    A cell that more than CAPACITY values reach is *crowded*: it belongs to a helper such as `each` or
+    A cell that more than `capacity` values reach is *crowded*: it belongs to a helper such as `each` or
     `extend`, where following every value in to every way out would tie the whole program together. It passes
-    nothing more on, which also bounds the work at CAPACITY steps per edge.
+    nothing more on, which also bounds the work at `capacity` steps per edge.
     """
 
-    def __init__(self, first_unused_cell: int) -> None:
+    def __init__(self, first_unused_cell: int, capacity: int) -> None:
+        self._capacity = capacity
         self.crowded: set[int] = set()
         self._last_cell = first_unused_cell - 1
         self._held: dict[int, set[int]] = {}
@@ -29,7 +29,8 @@ class Graph:
         self._sources: defaultdict[int, list[int]] = defaultdict(list)  # source, cause, source, cause...
         self._watchers: defaultdict[int, list[tuple[Reaction, Any]]] = defaultdict(list)
         self._late_watchers: list[tuple[Reaction, Any, int, list[int]]] = []
-        self.returns: set[int] = set()  # the cells that hold what a function returns
+        # Cells where paths from different callers or keys cross, so that what comes out is partly a guess.
+        self.crossings: set[int] = set()
 
     def new_cell(self) -> int:
         self._last_cell += 1
@@ -53,6 +54,9 @@ class Graph:
             self._watchers[cell].append((reaction, argument))
             if held := self._held.get(cell):
                 self._late_watchers.append((reaction, argument, cell, list(held)))
+
+    def unwatch_all(self) -> None:
+        self._watchers.clear()
 
     def watchers(self, cell: int) -> list[tuple[Reaction, Any]]:
         return self._watchers.get(cell, [])
@@ -81,7 +85,7 @@ class Graph:
             values -= held
             if not values:
                 return
-        if len(values) + len(held or ()) > CAPACITY:
+        if len(values) + len(held or ()) > self._capacity:
             self.crowded.add(cell)
             self._held.pop(cell, None)
             return
@@ -93,28 +97,38 @@ class Graph:
                 for value in values:
                     reaction(value, cell, argument)
 
-    def trace(self, *, far: Iterable[int] = (), near: Iterable[int] = ()) -> set[int]:
-        """The cells from which values flow to these. Those that create a value are among them.
+    def trace(self, cells: Iterable[int]) -> set[int]:
+        """The cells from which values flow to these without passing a crowded one.
 
-        From `near` the search never enters a crowded cell. From `far` it does, and so finds all that is
-        handed to a busy function, but not once it has gone through a return: what a busy function returns
-        to one caller says little about what its other callers gave it.
+        The values that arrive that way are among them, since each is a cell.
         """
-        reached = set(far) - {NOTHING}
-        pending, later = list(reached), list(near)
+        reached: set[int] = set()
+        pending = list(cells)
         while pending:
-            for source in self._trusted_sources(pending.pop()):
-                if source in self.returns:
-                    later.append(source)
-                elif source not in reached:
-                    reached.add(source)
-                    pending.append(source)
-        while later:
-            cell = later.pop()
+            cell = pending.pop()
             if cell in self._held and cell not in reached:
                 reached.add(cell)
-                later += self._trusted_sources(cell)
+                pending += self._trusted_sources(cell)
         return reached
+
+    def upstream(self, cell: int) -> Iterator[int]:
+        """The cells from which values flow to this one, nearest first, through crowded cells too.
+
+        That finds all that is handed to a busy function. It stops at crossings: what a busy function
+        returns to one caller says little about what the others gave it.
+        """
+        reached, order = {cell}, [cell]
+        for current in order:
+            yield current
+            if current not in self.crossings:
+                for source in self._trusted_sources(current):
+                    if source not in reached:
+                        reached.add(source)
+                        order.append(source)
+
+    def values(self, cell: int) -> set[int]:
+        """Empty if the cell is crowded."""
+        return self._held.get(cell, set())
 
     def _trusted_sources(self, cell: int) -> list[int]:
         """Leaves out the edges that a cell caused before it turned out to be crowded."""

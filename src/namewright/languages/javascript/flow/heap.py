@@ -13,7 +13,8 @@ _EVERY = b"\xffevery"
 PROTO = b"__proto__"
 
 _NOT_ENUMERATED = frozenset({PROTO, b"prototype", b"constructor", ENTRY_KEYS, ENTRY_VALUES})
-_NOT_COMPUTED = _NOT_ENUMERATED | {UNKNOWN}
+_NEVER_COMPUTED = _NOT_ENUMERATED | {_EVERY, b"call", b"apply", b"bind"}
+_ANY_KEY = frozenset({UNKNOWN, ELEMENTS})
 _HOLDING_ELEMENTS = frozenset({b"value", b"reason"})  # of an iterator's result or a settled promise
 
 
@@ -49,8 +50,9 @@ class Heap:
     A constructor's instances and its prototype are one value too.
     """
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: Graph, global_object: int) -> None:
         self.graph = graph
+        self.global_object = graph.create(global_object)
         self.functions: dict[int, Function] = {}
         self.natives: dict[int, Callable[[Call], None]] = {}  # what calling a built-in function does
         self.collections: set[int] = set()
@@ -105,9 +107,12 @@ class Heap:
         elif value in self.collections and value not in self.constructor_of:
             if key.isdigit() or key in _HOLDING_ELEMENTS:
                 graph.flow(self.field(value, UNKNOWN), cell)
-        elif key != UNKNOWN and not (key == b"constructor" and value in self.constructor_of):
+        elif key == UNKNOWN:
+            graph.crossings.add(cell)
+        else:
             graph.watch(self.field(value, PROTO), self._load_from, (key, cell))
-            if key not in _NOT_COMPUTED and key != _EVERY:
+            # If every global got what `window[key] = value` writes, it would reach all over the file.
+            if key not in _NEVER_COMPUTED and value != self.global_object:
                 graph.flow(self.field(value, UNKNOWN), cell)
 
     def own_field(self, value: int, key: bytes) -> int:
@@ -137,7 +142,7 @@ class Heap:
 
     def _load_from(self, value: int, base: int, load: tuple[bytes, int]) -> None:
         key, target = load
-        if key == UNKNOWN or key == ELEMENTS:
+        if key in _ANY_KEY:
             if key == ELEMENTS and value not in self.collections:
                 return
             key = _EVERY
@@ -157,7 +162,16 @@ class Heap:
             if value not in self.collections:
                 return
             key = UNKNOWN
+        elif key == PROTO and value in self.collections:  # these inherit nothing, so they get a copy
+            key, source = UNKNOWN, self.loaded(source, UNKNOWN)
         self.graph.flow(source, self.own_field(value, key), base)
+
+    def pass_collections(self, source: int, target: int) -> None:
+        self.graph.watch(source, self._pass_collection, target)
+
+    def _pass_collection(self, value: int, source: int, target: int) -> None:
+        if value in self.collections:
+            self.graph.flow(value, target, source)
 
     def call(self, callee: int, call: Call) -> None:
         self.graph.watch(callee, self._enter, call)

@@ -1,10 +1,9 @@
-"""What the two halves of reading a program into the flow graph have in common."""
+"""The state shared by the steps that read a program into the flow graph."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from namewright.languages.bindings import Bindings
@@ -13,20 +12,33 @@ from namewright.languages.javascript.flow.graph import NOTHING, Graph
 from namewright.languages.javascript.flow.heap import ELEMENTS, Heap
 from namewright.languages.javascript.flow.library import Library
 from namewright.languages.javascript.flow.sinks import Sinks
+from namewright.languages.javascript.flow.statics import STATICS
 from namewright.syntax.tree import Indices, Tree
+
+_WORK, _LEAST_CAPACITY, _MOST_CAPACITY = 20_000, 4, 64
 
 
 def rows(*columns: NDArray[Any] | list[Any]) -> Iterator[Any]:
     return zip(*(column if isinstance(column, list) else column.tolist() for column in columns), strict=True)
 
 
+def _capacity(bindings: Bindings) -> int:
+    """A small program can afford to follow every value. A large one has helpers that all its parts share."""
+    return min(max(_WORK // (len(bindings.use_node) + 1), _LEAST_CAPACITY), _MOST_CAPACITY)
+
+
 class Reader:
     def __init__(self, tree: Tree, bindings: Bindings) -> None:
         self.tree, self.bindings = tree, bindings
         self.cells = Cells(tree, bindings)
-        self.graph = Graph(len(tree))
-        self.heap, self.sinks = Heap(self.graph), Sinks()
-        self.library = Library(self.heap, self.sinks, self.graph.create(GLOBAL_OBJECT))
+        self.graph = Graph(len(tree), _capacity(bindings))
+        self.heap, self.sinks = Heap(self.graph, GLOBAL_OBJECT), Sinks()
+        self.library = Library(self.heap, self.sinks, STATICS)
+
+    def release(self) -> None:
+        """Breaks the cycles that callbacks make, so that dropping the reader frees its memory at once."""
+        self.graph.unwatch_all()
+        self.heap.natives.clear()
 
     def flow(self, sources: Indices, targets: Indices) -> None:
         moves = (sources != NOTHING) & (targets != NOTHING) & (sources != targets)
@@ -55,4 +67,4 @@ class Reader:
 
 
 def cell_list(cells: Indices) -> list[int]:
-    return [int(cell) for cell in np.unique(cells[cells != NOTHING])]
+    return sorted(set(cells.tolist()) - {NOTHING})

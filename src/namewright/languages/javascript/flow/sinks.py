@@ -1,10 +1,15 @@
 """The places where a program looks at a function's name or text, and the functions that reach them."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cache
+from itertools import islice
 
+from namewright.languages.javascript.flow.graph import NOTHING
 from namewright.languages.javascript.flow.heap import ELEMENTS, UNKNOWN, Heap
 
+_FEW = 16
+_MOSTLY = 4  # functions for each other value
+_FURTHEST = 5_000  # cells
 _INSPECTED_LEVELS = 3  # `console.log` shows a value, its properties and theirs
 
 
@@ -31,34 +36,60 @@ class Sinks:
         self.maybe_text.append(cell)
 
     def named_functions(self, heap: Heap) -> set[int]:
-        reached = _trace_through_properties(heap, self.name, self.maybe_name)
+        reached = _trace(heap, self.name, self.maybe_name)
         cells = self.inspected
         for _ in range(_INSPECTED_LEVELS):
-            shown = heap.graph.trace(near=cells)
+            shown = heap.graph.trace(cells)
             reached |= shown | {heap.constructor_of[value] for value in shown & heap.constructor_of.keys()}
             cells = [heap.any_field(value) for value in shown & heap.written]
         return reached & heap.functions.keys()
 
     def stringified_functions(self, heap: Heap) -> set[int]:
-        found = reached = _trace_through_properties(heap, self.text, self.maybe_text)
+        found = reached = _trace(heap, self.text, self.maybe_text)
         while arrays := found & heap.collections & heap.written:  # an array's text is that of its elements
-            found = heap.graph.trace(near=map(heap.any_field, arrays)) - reached
+            found = heap.graph.trace(map(heap.any_field, arrays)) - reached
             reached |= found
         # On a function with no properties of its own, a computed call can only be of a built-in method.
-        reached |= heap.graph.trace(near=self.computed_call) - heap.written
+        reached |= heap.graph.trace(self.computed_call) - heap.written
         return reached & heap.functions.keys()
 
 
-def _trace_through_properties(heap: Heap, far: list[int], near: list[int]) -> set[int]:
-    """Also follows a named property of a crowded cell, as in `this.constructor.name` with many subclasses."""
+def _trace(heap: Heap, certain: list[int], possible: list[int]) -> set[int]:
     graph = heap.graph
-    reached = graph.trace(far=far)
-    bases = defaultdict(list)
-    for base in graph.crowded:
-        for key, target in heap.loads_from(base):
-            if target in reached and key not in (UNKNOWN, ELEMENTS):
-                bases[key].append(base)
-    fields = [
-        cell for key, cells in bases.items() for cell in heap.existing_fields(graph.trace(far=cells), key)
-    ]
-    return reached | graph.trace(near=[*near, *fields])
+    unresolved = {
+        target: (base, key)
+        for base in graph.crowded
+        for key, target in heap.loads_from(base)
+        if key not in (UNKNOWN, ELEMENTS)
+    }
+
+    @cache
+    def objects_in(base: int) -> set[int]:
+        return {value for cell in islice(graph.upstream(base), _FURTHEST) for value in graph.values(cell)}
+
+    starts = [*certain, *possible]
+    for sink in set(certain) - {NOTHING}:
+        cells = _upstream_of_functions(heap, sink)
+        starts += cells
+        # A named property of a crowded cell, as in `this.constructor.name` with many subclasses.
+        for base, key in (unresolved[cell] for cell in cells if cell in unresolved):
+            starts += heap.existing_fields(objects_in(base), key)
+    return graph.trace(starts)
+
+
+def _upstream_of_functions(heap: Heap, sink: int) -> list[int]:
+    """The cells upstream of a sink, unless they hold many values and not mostly functions.
+
+    Code that takes objects of every sort, as a serialiser does, tests for functions before it reads on.
+    """
+    cells: list[int] = []
+    functions = others = 0
+    for cell in heap.graph.upstream(sink):
+        cells.append(cell)
+        if cell in heap.functions:
+            functions += 1
+        elif cell in heap.graph.values(cell):
+            others += 1
+        if others > _FEW or len(cells) > _FURTHEST:
+            return [sink]
+    return cells if functions + others <= _FEW or functions >= _MOSTLY * others else [sink]
