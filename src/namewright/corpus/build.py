@@ -1,0 +1,104 @@
+"""From a manifest to cleaned, de-duplicated splits of source files."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from datasketch import LeanMinHash
+
+from namewright.corpus import cleaning, git, store
+from namewright.corpus.duplicates import SeenFiles, sketch
+from namewright.corpus.manifest import SPLITS, Repository, read_manifest
+from namewright.errors import NamewrightError
+from namewright.workers import Progress, in_processes, no_progress
+
+_LANGUAGES = ("javascript", "typescript", "")
+
+
+@dataclass
+class CorpusReport:
+    kept: Counter[str] = field(default_factory=Counter)  # files, by split
+    dropped: Counter[str] = field(default_factory=Counter)  # files, by reason
+    other_languages: int = 0  # repositories
+    failures: list[str] = field(default_factory=list)
+
+
+@dataclass
+class _Export:
+    files: dict[str, str] = field(default_factory=dict)
+    sketches: list[LeanMinHash] = field(default_factory=list)
+    dropped: dict[str, str] = field(default_factory=dict)  # the reason, by path
+    failure: str | None = None
+
+
+def build_corpus(
+    manifest: Path,
+    output: Path,
+    *,
+    mirror: str | None = None,
+    jobs: int | None = None,
+    progress: Progress = no_progress,
+) -> CorpusReport:
+    """A repository that cannot be read is reported and does not stop the rest."""
+    listed = read_manifest(manifest, mirror)
+    wanted = sorted(
+        (one for one in listed if one.language in _LANGUAGES), key=lambda one: SPLITS.index(one.split)
+    )
+    if not wanted:
+        raise NamewrightError(f"{manifest}: lists no JavaScript or TypeScript repository")
+    store.begin(output, "corpus")
+    report = CorpusReport(other_languages=len(listed) - len(wanted))
+    seen = SeenFiles()
+    projects = []
+    for number, (repository, export) in enumerate(
+        zip(wanted, in_processes(_export, wanted, jobs), strict=True)
+    ):
+        progress(repository.name, number / len(wanted))
+        if export.failure:
+            report.failures.append(f"{repository.name}: {export.failure}")
+            continue
+        for path, candidate in zip(list(export.files), export.sketches, strict=True):
+            if not seen.admit(candidate):
+                export.dropped[path] = "duplicate"
+                del export.files[path]
+        file = f"{repository.split}/{number:04}.json.gz"
+        store.write_compressed(output / file, {"files": export.files, "dropped": export.dropped})
+        report.kept[repository.split] += len(export.files)
+        report.dropped.update(export.dropped.values())
+        origin = {"commit": repository.commit, "licence": repository.licence}
+        projects.append({"name": repository.name, "split": repository.split, "file": file, **origin})
+    store.write_index(
+        output, "corpus", {"kept": report.kept, "dropped": report.dropped, "projects": projects}
+    )
+    return report
+
+
+def _export(repository: Repository) -> _Export:
+    export = _Export()
+    try:
+        with git.opened(repository.location, repository.commit) as folder:
+            blobs = {}
+            for path, blob in git.list_files(folder, repository.commit).items():
+                if not path.endswith(cleaning.SUFFIXES):
+                    continue
+                if reason := cleaning.reason_from_path(path, repository.exclude):
+                    export.dropped[path] = reason
+                else:
+                    blobs[path] = blob
+            for path, content in zip(blobs, git.read_blobs(folder, list(blobs.values())), strict=True):
+                _sort_file(export, path, content)
+    except NamewrightError as error:
+        return _Export(failure=str(error))
+    export.sketches = sketch(export.files.values())
+    return export
+
+
+def _sort_file(export: _Export, path: str, content: bytes | None) -> None:
+    if content is None:
+        export.dropped[path] = "missing from the repository"
+    elif len(content) > cleaning.MAX_FILE_BYTES:
+        export.dropped[path] = "too large"
+    elif reason := cleaning.reason_from_text(text := content.decode("utf-8-sig", errors="replace")):
+        export.dropped[path] = reason
+    else:
+        export.files[path] = text

@@ -1,0 +1,86 @@
+"""A dataset on disk: for each split, every bundle's graph in one flat file per array, read by memory map."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from namewright.corpus import store
+from namewright.corpus.bundles import Bundle
+from namewright.errors import NamewrightError
+from namewright.features.arrays import Hashes
+from namewright.features.graph import EXTRACTOR_VERSION, Graph
+from namewright.files import reporting
+from namewright.syntax.tree import Mask
+
+
+@dataclass(frozen=True)
+class Example:
+    graph: Graph
+    answers: Hashes  # [binding]: the description of its true name
+    scored: Mask
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        graph = {field.name: getattr(self.graph, field.name) for field in fields(Graph)}
+        return {**graph, "answers": self.answers, "scored": self.scored}
+
+
+class SplitWriter:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.index: dict[str, Any] = {"arrays": {}, "bundles": []}
+
+    def add(self, project: str, bundle: Bundle, example: Example) -> None:
+        number = len(self.index["bundles"])
+        store.write_compressed(self._folder / "bundles" / f"{number}.json.gz", vars(bundle))
+        rows = {}
+        for name, array in example.arrays().items():
+            self.index["arrays"][name] = {"type": array.dtype.str, "row": array.shape[1:]}
+            rows[name] = len(array)
+            with (
+                reporting(self._folder),
+                (self._folder / f"{name}.bin").open("ab" if number else "wb") as stream,
+            ):
+                stream.write(array.tobytes())
+        self.index["bundles"].append({"project": project, "rows": rows})
+
+
+class Split:
+    """One split of a dataset."""
+
+    def __init__(self, dataset: Path, name: str) -> None:
+        index = store.read_index(dataset, "dataset")
+        self._folder, self._extractor = dataset / name, index["extractor"]
+        self._index = index["splits"].get(name)
+        if not self._index:
+            raise NamewrightError(f"{dataset}: has no {name} split")
+        self.projects: list[str] = [bundle["project"] for bundle in self._index["bundles"]]
+
+    def bundles(self) -> Iterator[Bundle]:
+        for number in range(len(self.projects)):
+            yield Bundle(**store.read_json(self._folder / "bundles" / f"{number}.json.gz"))
+
+    def examples(self) -> list[Example]:
+        if self._extractor != EXTRACTOR_VERSION:
+            raise NamewrightError(
+                f"{self._folder.parent}: made by another extractor; run `namewright extract` again"
+            )
+        pieces = {name: self._pieces(name) for name in self._index["arrays"]}
+        answers, scored = pieces.pop("answers"), pieces.pop("scored")
+        graphs = (
+            Graph(**dict(zip(pieces, arrays, strict=True))) for arrays in zip(*pieces.values(), strict=True)
+        )
+        return [Example(*parts) for parts in zip(graphs, answers, scored, strict=True)]
+
+    def _pieces(self, name: str) -> list[NDArray[Any]]:
+        layout, path = self._index["arrays"][name], self._folder / f"{name}.bin"
+        ends = np.cumsum([bundle["rows"][name] for bundle in self._index["bundles"]])
+        with reporting(path):
+            try:
+                mapped = np.memmap(path, layout["type"], "r", shape=(ends[-1], *layout["row"]))
+            except ValueError as error:
+                raise NamewrightError(f"{path}: damaged: {error}") from error
+        return np.split(np.asarray(mapped), ends[:-1])

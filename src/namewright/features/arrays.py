@@ -1,0 +1,72 @@
+"""Array idioms that the extractor uses throughout."""
+
+import zlib
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Hashes = NDArray[np.uint32]
+Integers = NDArray[np.integer[Any]]
+
+
+def hash_text(text: str) -> int:
+    """The same on every machine and in every run. Only "" gives 0."""
+    return zlib.crc32(text.encode())
+
+
+def mix(*parts: Integers | NDArray[np.bool_] | int | str) -> Hashes:
+    """One hash of the parts, in order, element by element."""
+    mixed = np.full(1, 0x811C9DC5, np.uint32)
+    for part in parts:
+        mixed = mixed ^ np.asarray(hash_text(part) if isinstance(part, str) else part).astype(
+            np.uint32, copy=False
+        )
+        mixed *= np.uint32(0x9E3779B1)
+        mixed ^= mixed >> 15
+    return mixed
+
+
+def run_starts(ordered: Integers) -> NDArray[np.bool_]:
+    """Where each run of equal values begins."""
+    starts = np.ones(len(ordered), bool)
+    starts[1:] = ordered[1:] != ordered[:-1]
+    return starts
+
+
+def rank_in_run(ordered: Integers) -> Integers:
+    """How many equal values stand right before each one."""
+    position = np.arange(len(ordered))
+    return position - np.maximum.accumulate(np.where(run_starts(ordered), position, 0))
+
+
+def order_by(group: Integers, cost: Integers | int = 0) -> Integers:
+    """The stable order by group, then by a cost below 256. Sorting packed integers beats `lexsort` tenfold."""
+    position_bits = len(group).bit_length()
+    packed = (group.astype(np.int64) << 8 | np.clip(cost, 0, 255)) << position_bits | np.arange(len(group))
+    packed.sort()
+    return packed & (1 << position_bits) - 1
+
+
+def cheapest(group: Integers, cost: Integers | int, limit: int) -> Integers:
+    """The positions of each group's cheapest entries, by group and then by cost."""
+    order = order_by(group, cost)
+    return order[rank_in_run(group[order]) < limit]
+
+
+def pair_ids(first: Integers, second: Integers) -> Integers:
+    """A number for each distinct pair, counting from 0 in the pairs' order."""
+    return np.unique(first.astype(np.int64) << 32 | second, return_inverse=True)[1]
+
+
+def matches(wanted: Integers, ordered: Integers) -> tuple[Integers, Integers]:
+    """Every pair of positions at which `wanted` and the sorted array hold the same value."""
+    first = np.searchsorted(ordered, wanted)
+    counts = np.searchsorted(ordered, wanted, "right") - first
+    rows = np.repeat(np.arange(len(wanted)), counts)
+    return rows, first[rows] + rank_in_run(rows)
+
+
+def magnitude(count: NDArray[Any]) -> Integers:
+    """Counts on a coarse scale: exact up to 3, then two steps for each doubling."""
+    return np.minimum(2.2 * np.log2(np.asarray(count) + 1.0), 14).astype(np.int32)

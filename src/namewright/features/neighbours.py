@@ -1,0 +1,141 @@
+"""Edges to what stands near a binding's uses in the tree."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from namewright.features.arrays import Hashes, Integers, mix, rank_in_run
+from namewright.features.edges import STEP, Edges
+from namewright.features.outline import Outline
+
+_REACH = 6  # leaves on each side of a use that may be its neighbours
+_NEAREST = 6
+_LONGEST_HALF = 5  # steps of a path's half that are told apart
+_GOVERNING_LEVELS = 5
+_CONTENT_SAMPLES = 8
+
+
+class Paths:
+    """Hashes of the first steps from every node towards the root."""
+
+    def __init__(self, outline: Outline) -> None:
+        self.outline = outline
+        chains = [mix(outline.kind, outline.operator)]
+        ancestor = np.arange(len(outline))
+        for _ in range(_LONGEST_HALF):
+            chains.append(mix(chains[-1], outline.role[ancestor]))
+            ancestor = outline.parent[ancestor]
+        self._chains = np.stack([*chains, mix(chains[3], "far")], axis=1)
+
+    def chain(self, nodes: Integers, steps: Integers | int) -> Hashes:
+        return self._chains[nodes, np.minimum(steps, _LONGEST_HALF + 1)]
+
+    def between(self, uses: Integers, others: Integers, top: Integers, cost: Integers) -> Edges:
+        """`top` is the depth at which each path turns."""
+        outline = self.outline
+        up = mix(self.chain(uses, outline.depth[uses] - top), "up")
+        down = self.chain(others, outline.depth[others] - top)
+        return Edges(
+            outline.binding[uses], outline.target[others], up, down, mix(up, down, others > uses), cost
+        )
+
+
+def ancestry(paths: Paths, uses: Integers, cost: Integers) -> Edges:
+    """Each use's own place in the tree."""
+    one, two, four = (mix(paths.chain(uses, steps), "own") for steps in (1, 2, 3))
+    return Edges(paths.outline.binding[uses], np.zeros(1, np.int32), one, two, four, cost + 2 * STEP)
+
+
+def nearest_leaves(paths: Paths, uses: Integers, cost: Integers) -> Edges:
+    outline = paths.outline
+    leaves = np.flatnonzero(outline.is_leaf)
+    # Two leaves in a row meet at the parent of the node that follows the first.
+    meeting = np.pad(outline.depth[leaves[:-1] + 1] - 1, _REACH, constant_values=-(1 << 20)).astype(np.int32)
+    position = np.cumsum(outline.is_leaf)[uses, None] - 1
+    reach = np.arange(_REACH)
+    sides = (meeting[position + _REACH - 1 - reach], meeting[position + _REACH + reach])
+    top = np.hstack([np.minimum.accumulate(side, axis=1) for side in sides])
+    offset = np.concatenate([-1 - reach, 1 + reach])
+    others = leaves[np.clip(position + offset, 0, len(leaves) - 1)]
+    distance = STEP * (outline.depth[uses, None] + outline.depth[others] - 2 * top) + np.abs(offset) - 1
+    ranked = np.sort(distance * len(offset) + np.arange(len(offset)), axis=1)[:, :_NEAREST] % len(offset)
+    row, rank = np.nonzero(np.take_along_axis(top, ranked, 1) >= 0)
+    column = ranked[row, rank]
+    return paths.between(uses[row], others[row, column], top[row, column], cost[row] + distance[row, column])
+
+
+def governors(paths: Paths, uses: Integers, cost: Integers) -> Iterator[Edges]:
+    """The callee, key or assignee above a use and the value beside it, however much text lies between."""
+    outline = paths.outline
+    node = uses
+    for level in range(_GOVERNING_LEVELS):
+        parent = outline.parent[node]
+        first, following = parent + 1, outline.stop[node]
+        siblings = [(first, (first != node) & (node > 0))]
+        if level < 2:
+            siblings.append((following, following < outline.stop[parent]))
+        for sibling, exists in siblings:
+            rows = np.flatnonzero(exists & (outline.place[node] != outline.place[0]))
+            heads = outline.head[sibling[rows]]
+            yield paths.between(
+                uses[rows], heads, outline.depth[parent[rows]], cost[rows] + STEP * (level + 2)
+            )
+        node = parent
+
+
+def surroundings(paths: Paths, declarations: Integers, title: Integers) -> Iterator[Edges]:
+    """The names of the two functions or classes round a declaration."""
+    outline = paths.outline
+    enclosing = outline.nearest(outline.is_kind("function", "method_definition", "class"))
+    inner = enclosing[declarations]
+    for level, around in enumerate((inner, enclosing[outline.parent[inner]])):
+        rows = np.flatnonzero(title[around] > 0)
+        up, down = (
+            mix(paths.chain(declarations[rows], 1), "inside", level),
+            mix(outline.role[around[rows]], level),
+        )
+        target = outline.target[title[around[rows]]]
+        yield Edges(
+            outline.binding[declarations[rows]],
+            target,
+            up,
+            down,
+            mix(up, down),
+            np.array(STEP * (3 + 2 * level)),
+        )
+
+
+def contents(paths: Paths, title: Integers) -> Iterator[Edges]:
+    """For a binding that names a function, class or object: what it returns, and a sample of what it holds."""
+    outline = paths.outline
+    is_owned = (title > 0) & (outline.binding[title] >= 0)
+    returns = np.flatnonzero(outline.is_kind("return_statement") & ~outline.is_leaf)
+    function = outline.nearest(outline.is_kind("function", "method_definition"))[returns]
+    returned = np.flatnonzero(outline.is_kind("return_statement")[outline.parent])
+    value = np.zeros(len(outline), np.int32)
+    value[outline.parent[returned]] = returned  # the last of a comma chain
+    returns, function = value[returns[is_owned[function]]], function[is_owned[function]]
+    up, down = mix("returns"), mix(paths.chain(returns, 0), "returned")
+    owner = outline.binding[title[function]]
+    yield Edges(owner, outline.target[outline.head[returns]], up, down, mix(up, down), np.array(3 * STEP))
+
+    words = np.flatnonzero(
+        outline.is_kind("property_identifier", "string", "identifier") & (outline.label > 0)
+    )
+    holders = np.flatnonzero(is_owned)
+    first, last = np.searchsorted(words, holders), np.searchsorted(words, outline.stop[holders])
+    count = np.minimum(last - first, _CONTENT_SAMPLES)
+    row = np.repeat(np.arange(len(holders)), count)
+    sampled = words[first[row] + rank_in_run(row) * (last - first)[row] // count[row]]
+    up, down = mix(outline.kind[holders[row]], "holds"), mix(paths.chain(sampled, 2), "held")
+    owner = outline.binding[title[holders[row]]]
+    yield Edges(owner, outline.label[sampled], up, down, mix(up, down), np.array(5 * STEP))
+
+
+def titles(outline: Outline) -> Integers:
+    """For each function, class, object and array, the leaf that it goes by: its name, key or assignee. Else 0."""
+    is_titled = outline.is_kind("function", "method_definition", "class", "object", "array")
+    gives_name = outline.is_kind("variable_declarator", "assignment_expression", "pair", "field_definition")
+    giver = np.where(gives_name[outline.parent], outline.head[outline.parent + 1 - (len(outline) == 1)], 0)
+    own = outline.child_in("name")
+    return np.where(is_titled, np.where(own > 0, own, giver), 0)

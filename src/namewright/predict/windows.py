@@ -1,0 +1,92 @@
+"""The network's input for a run of consecutive bindings. Training and inference both build it here.
+
+The network sees one window at a time, so its cost grows in step with the file. Of a binding outside the window
+it sees only the name, if that is known, or else the label that it is equated with.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from namewright.features.arrays import Hashes, Integers
+from namewright.features.graph import Graph
+from namewright.features.labels import FORMS, TEXT, WORDS
+from namewright.predict.vocabulary import Vocabulary, look_up
+from namewright.syntax.tree import Mask
+
+WINDOW = 128
+
+# What a node's text is.
+LABEL, KNOWN_NAME, ANCHOR, OUTSIDE = 0, 1, 2, 3  # OUTSIDE is added to the two before it
+NODE_STATES = 6
+
+
+class Inputs(NamedTuple):
+    """Edges hold rows of `paths`, and of `labels` or `variables`. Row 0 of each is padding."""
+
+    traits: Integers  # [binding, trait]
+    own: Integers  # [binding]: its row of `variables`
+    label_path: Integers  # [binding, edge]
+    label_target: Integers
+    variable_path: Integers
+    variable_target: Integers
+    paths: Integers  # [path]: the ids of its up half, its down half and the whole
+    labels: Integers  # [node]: its state, then the ids of its text, its words and the names that it can give
+    variables: Integers
+
+
+@dataclass(frozen=True)
+class Window:
+    inputs: Inputs
+    rows: Integers  # the bindings
+    copyable: Hashes  # [binding, edge and form]: the name that each of the network's copy outputs stands for
+
+
+def _distinct(values: Integers) -> tuple[Integers, Integers]:
+    """The distinct values, 0 always among them, and the position of each value there."""
+    distinct, position = np.unique(np.append(values, 0), return_inverse=True)
+    return distinct, position[:-1].reshape(values.shape)
+
+
+def _nodes(vocabulary: Vocabulary, descriptions: Hashes, state: Integers) -> Integers:
+    return np.column_stack(
+        [
+            state,
+            look_up(vocabulary.labels, descriptions[:, TEXT]),
+            look_up(vocabulary.words, descriptions[:, WORDS]),
+            look_up(vocabulary.name_hashes, descriptions[:, FORMS]),
+        ]
+    )
+
+
+def build_window(graph: Graph, vocabulary: Vocabulary, first: int, names: Hashes, is_known: Mask) -> Window:
+    """`names` describes each binding's name; it is read only where `is_known`."""
+    rows = np.arange(first, min(first + WINDOW, len(graph)))
+    label_path, variable_path = graph.label_path[rows], graph.variable_path[rows]
+    path_rows, path = _distinct(np.hstack([label_path, variable_path]))
+    label_nodes, label_target = _distinct(graph.label_target[rows])
+    neighbours = np.where(variable_path > 0, graph.variable_target[rows] + 1, 0)
+    variable_nodes, variable = _distinct(np.column_stack([rows + 1, neighbours]))
+    variable_nodes = variable_nodes - 1
+
+    known = is_known[variable_nodes]
+    variables = np.where(known[:, None], names[variable_nodes], graph.labels[graph.anchor[variable_nodes]])
+    state = np.where(known, KNOWN_NAME, ANCHOR) + OUTSIDE * (
+        (variable_nodes < first) | (variable_nodes > rows[-1])
+    )
+    variables[0], state[0] = 0, LABEL
+    labels = graph.labels[label_nodes]
+    inputs = Inputs(
+        traits=look_up(vocabulary.paths, graph.traits[rows]),
+        own=variable[:, 0],
+        label_path=path[:, : label_path.shape[1]],
+        label_target=label_target,
+        variable_path=path[:, label_path.shape[1] :],
+        variable_target=variable[:, 1:],
+        paths=look_up(vocabulary.paths, graph.paths[path_rows]),
+        labels=_nodes(vocabulary, labels, np.full(len(labels), LABEL)),
+        variables=_nodes(vocabulary, variables, state),
+    )
+    copyable = np.hstack([labels[:, FORMS][label_target], variables[:, FORMS][variable[:, 1:]]])
+    return Window(inputs, rows, copyable.reshape(len(rows), -1))

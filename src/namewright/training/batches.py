@@ -1,0 +1,133 @@
+"""Windows drawn from a split, packed into tensors. The same seed and step give the same batch."""
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from namewright.corpus.shards import Example
+from namewright.features.arrays import Integers
+from namewright.features.labels import TEXT
+from namewright.predict.vocabulary import NOTHING, UNKNOWN, Vocabulary, look_up
+from namewright.predict.windows import WINDOW, Inputs, build_window
+from namewright.training.settings import Settings
+
+_IMPORT_WEIGHT = 0.3
+_ROWS_OF = {
+    "own": "variables",
+    "label_path": "paths",
+    "label_target": "labels",
+    "variable_path": "paths",
+    "variable_target": "variables",
+}
+
+
+class Batch(NamedTuple):
+    inputs: list[torch.Tensor]  # the network's arguments
+    name: torch.Tensor  # [binding]: the true name's id
+    copies: torch.Tensor  # [binding, edge and form]: which copies give the true name
+    weight: torch.Tensor  # [binding]: 0 where the name is shown, and for padding
+
+    def to(self, device: torch.device) -> "Batch":
+        inputs = [tensor.to(device) for tensor in self.inputs]
+        return Batch(inputs, self.name.to(device), self.copies.to(device), self.weight.to(device))
+
+
+class Batches:
+    def __init__(
+        self, examples: list[Example], projects: list[str], vocabulary: Vocabulary, settings: Settings
+    ) -> None:
+        self._examples, self._vocabulary, self._settings = examples, vocabulary, settings
+        sizes: Counter[str] = Counter()
+        for project, example in zip(projects, examples, strict=True):
+            sizes[project] += len(example.graph)
+        self._share = [min(1, (settings.project_bindings / sizes[project]) ** 0.5) for project in projects]
+        self._mentions = [vocabulary.mentions(example.graph).astype(np.float16) for example in examples]
+
+    def plan(self, epochs: float) -> Integers:
+        """[step, window]: the example, and its window's first binding."""
+        random = np.random.default_rng(self._settings.seed)
+        passes = [self._epoch(random) for _ in range(int(np.ceil(epochs)))]
+        windows, per_step = np.concatenate(passes), self._settings.windows_per_step
+        steps = max(1, int(len(windows) * epochs / len(passes) / per_step))
+        return np.resize(windows, (steps, per_step, 2))
+
+    def _epoch(self, random: np.random.Generator) -> Integers:
+        windows = []
+        for number, (example, share) in enumerate(zip(self._examples, self._share, strict=True)):
+            size = len(example.graph)
+            starts = np.arange(-random.integers(WINDOW // 2), max(1, size - WINDOW // 2), WINDOW)
+            starts = np.clip(starts[random.random(len(starts)) < share], 0, max(0, size - WINDOW))
+            windows += [(number, start) for start in starts.tolist()]
+        return random.permutation(np.array(windows or [(0, 0)]))
+
+    def pack(self, windows: Integers, step: int | None = None) -> Batch:
+        """Given a training step, some true names are shown and some evidence is hidden."""
+        random = None if step is None else np.random.default_rng([self._settings.seed, step])
+        parts, answers = [], []
+        for number, first in windows.tolist():
+            example = self._examples[number]
+            shown = _shown(len(example.graph), random)
+            window = build_window(example.graph, self._vocabulary, first, example.answers, shown)
+            truth = example.answers[window.rows, TEXT]
+            weight = (
+                np.where(example.scored[window.rows], 1, _IMPORT_WEIGHT if random else 0)
+                * ~shown[window.rows]
+            )
+            columns = (
+                look_up(self._vocabulary.name_hashes, truth),
+                window.copyable == truth[:, None],
+                weight,
+            )
+            parts.append(window.inputs)
+            answers.append([_padded(column) for column in columns])
+        inputs = _concatenate(parts)
+        name, copies, weight = map(np.concatenate, zip(*answers, strict=True))
+        if random:
+            _hide_evidence(inputs, copies, self._settings, random)
+        mentions = np.stack([self._mentions[number] for number in windows[:, 0]]).astype(np.float32)
+        tensors = [torch.from_numpy(array) for array in (*inputs, mentions)]
+        return Batch(
+            tensors, torch.from_numpy(name), torch.from_numpy(copies), torch.from_numpy(weight).float()
+        )
+
+
+def _shown(count: int, random: np.random.Generator | None) -> NDArray[np.bool_]:
+    """Nothing, as in a first round; some, as in later ones; or most, as in hand-written code."""
+    if random is None:
+        return np.zeros(count, bool)
+    share = random.choice([0, random.uniform(0, 0.4), random.uniform(0.4, 0.9)], p=[0.45, 0.45, 0.1])
+    return random.random(count) < share
+
+
+def _padded(rows: Integers) -> Integers:
+    if len(rows) == WINDOW:
+        return rows
+    return np.concatenate([rows, np.zeros((WINDOW - len(rows), *rows.shape[1:]), rows.dtype)])
+
+
+def _concatenate(parts: list[Inputs]) -> Inputs:
+    columns = {}
+    for field, arrays in zip(Inputs._fields, zip(*parts, strict=True), strict=True):
+        if table := _ROWS_OF.get(field):
+            offsets = np.cumsum([0, *(len(getattr(part, table)) for part in parts[:-1])])
+            arrays = tuple(array + offset for array, offset in zip(arrays, offsets, strict=True))
+        columns[field] = np.concatenate(arrays if field in _ROWS_OF.values() else [*map(_padded, arrays)])
+    return Inputs(**columns)
+
+
+def _hide_evidence(
+    inputs: Inputs, copies: NDArray[np.bool_], settings: Settings, random: np.random.Generator
+) -> None:
+    """A new project has labels that no embedding knows, and uses them in its own ways."""
+    for nodes in (inputs.labels, inputs.variables):
+        nodes[(random.random(len(nodes)) < settings.label_dropout) & (nodes[:, 1] != NOTHING), 1] = UNKNOWN
+    label_edges = inputs.label_path.shape[1]
+    dropped = (
+        random.random((len(copies), label_edges + inputs.variable_path.shape[1])) < settings.edge_dropout
+    )
+    copies.reshape(*dropped.shape, -1)[dropped] = False
+    inputs.label_path[dropped[:, :label_edges]] = inputs.label_target[dropped[:, :label_edges]] = 0
+    inputs.variable_path[dropped[:, label_edges:]] = inputs.variable_target[dropped[:, label_edges:]] = 0

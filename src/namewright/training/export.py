@@ -1,0 +1,71 @@
+"""A trained network as a small ONNX graph with 8-bit weights."""
+
+import copy
+import logging
+import warnings
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import onnx
+import torch
+from onnxruntime.quantization import QuantType, quantize_dynamic
+from torch import Tensor, nn
+
+from namewright.predict.windows import Inputs
+from namewright.training.network import Network
+
+_OUTPUTS_KEPT = 24  # several may stand for one name
+
+
+class _Shipped(nn.Module):
+    """Gives the likeliest outputs: an index below the vocabulary's size is a name, and the rest are copies."""
+
+    def __init__(self, network: Network) -> None:
+        super().__init__()
+        self.network = copy.deepcopy(network).cpu().frozen()
+
+    def forward(self, *inputs: Tensor) -> tuple[Tensor, Tensor]:
+        names, choices = self.network(*inputs)
+        best, output = torch.cat([names + choices[:, :1], choices[:, 1:]], 1).topk(_OUTPUTS_KEPT)
+        return best.exp(), output
+
+
+def export_network(network: Network, example: list[Tensor]) -> bytes:
+    """`example` is the input for one window."""
+    tables = ("paths", "labels", "variables")
+    binding = torch.export.Dim("bindings")
+    shapes = [{0: torch.export.Dim(name) if name in tables else binding} for name in Inputs._fields]
+    logging.disable(logging.WARNING)  # the exporter and the quantiser give advice that no user can act on
+    try:
+        with warnings.catch_warnings(action="ignore"), TemporaryDirectory(prefix="namewright-") as scratch:
+            program = torch.onnx.export(
+                _Shipped(network).eval(),
+                tuple(example),
+                input_names=[*Inputs._fields, "mentions"],
+                output_names=["probability", "output"],
+                dynamic_shapes=((*shapes, None),),
+                verbose=False,
+            )
+            assert program is not None
+            quantised = Path(scratch, "network.onnx")
+            # Seven bits: with eight, sums overflow on processors without VNNI.
+            quantize_dynamic(
+                _without_notes(program.model_proto),
+                quantised,
+                op_types_to_quantize=["MatMul", "Gather"],
+                per_channel=True,
+                reduce_range=True,
+                weight_type=QuantType.QInt8,
+            )
+            return quantised.read_bytes()
+    finally:
+        logging.disable(logging.NOTSET)
+
+
+def _without_notes(model: onnx.ModelProto) -> onnx.ModelProto:
+    """The exporter's notes hold stack traces, with the paths of the machine that trained."""
+    graph = model.graph
+    del graph.value_info[:]
+    for part in (model, graph, *graph.node, *graph.input, *graph.output, *graph.initializer):
+        del part.metadata_props[:]
+    return model

@@ -1,0 +1,42 @@
+"""Choosing a vocabulary from the training split."""
+
+from collections.abc import Callable, Iterable
+from itertools import groupby
+
+import numpy as np
+
+from namewright.corpus.shards import Example, Split
+from namewright.features.arrays import Hashes, hash_text
+from namewright.features.labels import TEXT, WORDS
+from namewright.predict.vocabulary import Vocabulary
+from namewright.training.settings import Settings
+
+
+def choose_vocabulary(split: Split, examples: list[Example], settings: Settings) -> Vocabulary:
+    """What many projects share will occur in the next one; what one project repeats will not."""
+    grouped = groupby(zip(split.projects, examples, strict=True), key=lambda pair: pair[0])
+    projects = [[example for _, example in members] for _, members in grouped]
+
+    def commonest(limit: int, hashes_of: Callable[[Example], Iterable[Hashes]]) -> Hashes:
+        seen, votes = [], []
+        for project in projects:
+            found = np.concatenate([part.ravel() for example in project for part in hashes_of(example)])
+            distinct, count = np.unique(found[found != 0], return_counts=True)
+            seen.append(distinct)
+            votes.append(1 + np.log(count) / 4)
+        distinct, position = np.unique(np.concatenate(seen), return_inverse=True)
+        best = np.argsort(-np.bincount(position, np.concatenate(votes)), kind="stable")[:limit]
+        return np.sort(distinct[best])
+
+    wanted = set(commonest(settings.names, lambda example: [example.answers[example.scored, TEXT]]).tolist())
+    spellings = {hash_text(name): name for bundle in split.bundles() for name in bundle.names}
+    return Vocabulary(
+        paths=commonest(settings.paths, lambda example: [example.graph.paths, example.graph.traits]),
+        labels=commonest(
+            settings.labels, lambda example: [example.graph.labels[:, TEXT], example.answers[:, TEXT]]
+        ),
+        words=commonest(
+            settings.words, lambda example: [example.graph.labels[:, WORDS], example.answers[:, WORDS]]
+        ),
+        names=[spellings[key] for key in sorted(wanted)],
+    )
