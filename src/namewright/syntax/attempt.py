@@ -3,68 +3,101 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
 
 import tree_sitter
 
 from namewright.syntax.grammar import Grammar
 
 _CHUNK = 4096
+_LARGE = 1_500_000  # bytes from which it pays to try the opening first
+_OPENING = 2 * _CHUNK
 _POSITION = re.compile(r"row:(\d+), col:(\d+)")
 
 
-class Attempt:
-    """Error recovery can take minutes on garbage, so the text is cut short once `patience` is spent on it.
+@dataclass
+class _Reader:
+    """Apart from `Attempt`, because a tree holds on to its reader and the collector cannot see that."""
 
-    Patience is counted in the parser's progress reports, each about a hundred steps.
+    text: bytes
+    length: int
+
+    def __call__(self, offset: int, _: tree_sitter.Point) -> bytes:
+        return self.text[offset : min(offset + _CHUNK, self.length)]
+
+
+class Attempt:
+    """Error recovery can take minutes on garbage, so only the first `length` bytes of it are read.
+
+    `patience` is the number of the parser's progress reports, each about a hundred steps, that may find it
+    recovering. A large text that fails in its opening gets as many chunks.
     """
 
     def __init__(self, text: bytes, grammar: Grammar, patience: int) -> None:
         self.text = text
+        self._read = _Reader(text, len(text))
         self._language = grammar.language
-        self._length = len(text)
+        if len(text) > _LARGE and self._listen(lambda _: False, until=_OPENING):
+            self._read.length = min(patience * _CHUNK, len(text))
 
         def watch(offset: int, is_recovering: bool) -> bool:
             nonlocal patience
             if is_recovering:
                 patience -= 1
                 if patience == 0:
-                    self._length = min(offset + _CHUNK, len(text))
+                    self._read.length = min(offset + _CHUNK, self.length)
             return False
 
         self.tree = tree_sitter.Parser(self._language).parse(self._read, progress_callback=watch)
 
-    def _read(self, offset: int, _: tree_sitter.Point) -> bytes:
-        return self.text[offset : min(offset + _CHUNK, self._length)]
+    @property
+    def length(self) -> int:
+        return self._read.length
+
+    @property
+    def is_whole(self) -> bool:
+        return self.length == len(self.text)
 
     @property
     def failed(self) -> bool:
-        return self.tree.root_node.has_error or self._length < len(self.text)
+        return self.tree.root_node.has_error or not self.is_whole
 
     def visit_failures(self, visit: Callable[[int], bool]) -> None:
-        """Passes the offset up to which the parser had read each time it was stuck, while `visit` says to go on.
+        """Passes the offset that the parser had reached each time it was stuck, while `visit` says to go on.
 
         Error nodes only show what recovery discarded, which can be the whole file. The parser's log has the
         exact places, and a second run that reuses the tree logs little else.
         """
-        line_starts = [0, *(match.end() for match in re.finditer(b"\n", self.text))]
+        if not self._listen(visit, self._with_errors_marked_as_edited(), until=self.length):
+            self._listen(visit, until=self.length)  # the reused parts hid the failure
+
+    def _listen(
+        self, visit: Callable[[int], bool], reusable: tree_sitter.Tree | None = None, *, until: int
+    ) -> bool:
+        """Parses with the log on, and says whether the parser was stuck."""
+        line_starts = [0]
         latest, stuck, was_stuck, goes_on = "", 0, False, True
 
-        def listen(_: tree_sitter.LogType, message: str) -> None:
+        def offset_of(row: int, column: int) -> int:
+            while len(line_starts) <= row:
+                line_starts.append(self.text.index(b"\n", line_starts[-1]) + 1)
+            return line_starts[row] + column
+
+        def log(_: tree_sitter.LogType, message: str) -> None:
             nonlocal latest, stuck, was_stuck, goes_on
             if message.startswith("process"):
                 latest = message
             elif message.startswith("detect_error") and (position := _POSITION.search(latest)):
-                stuck = max(stuck, line_starts[int(position[1])] + int(position[2]))
+                stuck = max(stuck, offset_of(int(position[1]), int(position[2])))
             elif message.startswith("resume") and goes_on:  # no reading of the text is left
                 was_stuck, goes_on = True, visit(stuck)
 
-        # Reuse can hide a failure, in which case nothing is heard and the whole run has to be logged.
-        for reusable in ([self._with_errors_marked_as_edited()], []):
-            parser = tree_sitter.Parser(self._language, logger=listen)
-            with suppress(ValueError):  # how a cancelled parse ends
-                parser.parse(self._read, *reusable, progress_callback=lambda *_: not goes_on)
-            if was_stuck:
-                return
+        parser = tree_sitter.Parser(self._language, logger=log)
+        parse = partial(parser.parse, self._read, progress_callback=lambda at, _: not goes_on or at > until)
+        with suppress(ValueError):  # how a cancelled parse ends
+            parse(reusable) if reusable else parse()
+        return was_stuck
 
     def _with_errors_marked_as_edited(self) -> tree_sitter.Tree:
         edited = self.tree.copy()

@@ -1,5 +1,7 @@
 """The style: where each construct breaks."""
 
+from functools import cached_property
+
 import numpy as np
 
 from namewright.syntax.breaks import NO_HUG, Break, Breaks, Shapes
@@ -22,11 +24,11 @@ _LISTS = (
     "export_clause",
 )
 _FUNCTIONS = ("function_expression", "generator_function", "arrow_function", "class")
+_CLASS_DECLARATIONS = ("class_declaration", "abstract_class_declaration")
 _DEFINITIONS = (
     "function_declaration",
     "generator_function_declaration",
-    "class_declaration",
-    "abstract_class_declaration",
+    *_CLASS_DECLARATIONS,
     "interface_declaration",
     "method_definition",
     "class_static_block",
@@ -48,6 +50,7 @@ def plan_breaks(gaps: Gaps, space: Mask, width: Indices) -> tuple[Breaks, Shapes
     rules.variable_lists()
     rules.hugs()
     rules.operator_chains()
+    rules.unions()
     rules.conditionals()
     rules.member_chains()
     rules.right_hand_sides()
@@ -71,10 +74,14 @@ class _Rules:
         self.shapes = Shapes(
             gaps.first_token, gaps.stop_token, np.full(nodes, NO_HUG, np.int32), np.zeros(nodes, np.bool_)
         )
+        # What earlier rules found out about each node, for later ones.
+        self.is_list = self.tree.is_kind(*_LISTS)
+        self.is_chain = np.zeros(nodes, np.bool_)
+        self.opening = np.full(nodes, NO_HUG, np.int32)  # the bracketed part that a value ends with
         self.column = count_before(width + space)
 
     def width(self, nodes: Indices) -> Indices:
-        return self.column[self.gaps.stop_token[nodes]] - self.column[self.gaps.first_token[nodes]]
+        return self.column[self.shapes.stop_token[nodes]] - self.column[self.shapes.first_token[nodes]]
 
     def last_child(self, nodes: Indices) -> Indices:
         """For nodes with several children."""
@@ -114,7 +121,8 @@ class _Rules:
 
         decorated = where(gaps.left.are("decorator"))
         put(decorated, Break.NEVER, 0)
-        self.breaks.kind[decorated[gaps.had_newline[decorated]]] = Break.HARD
+        stands_alone = gaps.had_newline | gaps.owner.are("export_statement", *_CLASS_DECLARATIONS)
+        self.breaks.kind[decorated[stands_alone[decorated]]] = Break.HARD
         self.breaks.step[decorated[in_block[decorated]]] = 1
 
     def bodies(self) -> None:
@@ -136,15 +144,14 @@ class _Rules:
         starts_part = (gaps.before.are("'('", "';'") & ~gaps.after.are("';'"))[in_head]
         self.breaks.put(in_head[starts_part], Break.SOFT, 1, opener[starts_part])
         self.breaks.put(in_head[closes], Break.SOFT, 0, opener[closes])
-        gaps.stop_token[opener[closes]] = in_head[closes] + 1
+        self.shapes.stop_token[opener[closes]] = in_head[closes] + 1
 
     def lists(self) -> None:
         gaps, tree, put = self.gaps, self.tree, self.breaks.put
-        is_list = tree.is_kind(*_LISTS)
+        is_list = self.is_list
         parentheses = tree.find("parenthesized_expression")
         is_head = tree.is_kind("if_statement", "switch_statement", *_LOOPS, at=tree.parent[parentheses])
         is_list[parentheses[is_head | tree.is_kind("sequence_expression", at=parentheses + 2)]] = True
-        self.is_list = is_list
 
         in_list = is_list[gaps.owner.index]
         opens = in_list & (gaps.left.index == gaps.owner.index + 1)
@@ -190,7 +197,7 @@ class _Rules:
     def hugs(self) -> None:
         """Finds what each value opens with, then the argument that each call wraps itself round."""
         gaps, tree, hug = self.gaps, self.tree, self.shapes.hug
-        opening = np.full(len(tree), NO_HUG, np.int32)
+        opening = self.opening
         bracketed = where(self.is_list & ~tree.is_kind("arguments") | tree.is_kind(*_BLOCKS))
         bracketed = bracketed[tree.stop[bracketed] > bracketed + 3]
         opening[bracketed] = bracketed
@@ -202,7 +209,6 @@ class _Rules:
             opening[functions] = opening[body]
         typed = tree.find("required_parameter")
         opening[typed] = opening[typed + 1]
-        self.opening = opening
 
         in_call = gaps.owner.are("arguments", "formal_parameters")
         closing = where(in_call & gaps.right.are("')'"))
@@ -232,27 +238,24 @@ class _Rules:
         is_logical = tree.is_kind(*_LOGICAL, at=operator)
         breaks = ~(is_lopsided & (tree.is_kind(*_COMPARING, at=operator) | (is_single & ~is_logical)))
         self.breaks.put(at[breaks], Break.SOFT, 1, heads[breaks])
+        self.breaks.kind[at[breaks & ~is_logical]] = Break.FILL
         self.shapes.hug[links[is_logical]] = self.opening[operand[is_logical]]
 
-        self.is_chain = np.zeros(len(tree), np.bool_)
         self.is_chain[heads[breaks]] = True
         # A chain that starts a line of its own needs no further indentation.
         holder = tree.parent[heads]
         is_flush = self.is_list[holder] & tree.is_kind("parenthesized_expression", at=holder)
-        self.breaks.step[
-            at[
-                is_flush
-                | self.follows_assignment()[gaps.first_token[heads]]
-                & (gaps.right.index[gaps.first_token[heads]] == heads)
-            ]
-        ] = 0
+        is_flush |= np.isin(heads, gaps.right.index[self.follows_assignment])
+        self.breaks.step[at[is_flush]] = 0
 
-        in_union = where(gaps.owner.are("union_type") & gaps.right.are("'|'"))
-        unions = tree.find("union_type")
-        union_heads = self.chain_heads(unions, tree.is_kind("union_type", at=tree.parent[unions]))
-        self.breaks.put(
-            in_union, Break.SOFT, 1, union_heads[np.searchsorted(unions, gaps.owner.index[in_union])]
-        )
+    def unions(self) -> None:
+        gaps, tree = self.gaps, self.tree
+        links = tree.find("union_type")
+        heads = self.chain_heads(links, tree.is_kind("union_type", at=tree.parent[links]))
+        at = where(gaps.owner.are("union_type") & gaps.right.are("'|'"))
+        head = heads[np.searchsorted(links, gaps.owner.index[at])]
+        self.breaks.put(at, Break.SOFT, 1, head)
+        self.breaks.step[at[np.isin(head, gaps.right.index[self.follows_assignment])]] = 0
 
     def conditionals(self) -> None:
         gaps, tree = self.gaps, self.tree
@@ -292,26 +295,34 @@ class _Rules:
         long = heads[(calls >= 3) & tree.is_kind("call_expression", at=heads)]
         self.shapes.hug[long] = self.shapes.hug[self.last_child(long)]
 
-    def follows_assignment(self) -> Mask:
-        gaps = self.gaps
-        assigns = gaps.left.are("'='", "'=>'") | (gaps.owner.are("pair") & gaps.left.are("':'"))
-        assigns |= (
-            gaps.owner.are("augmented_assignment_expression")
-            & ~gaps.right.are("'='")
-            & gaps.tree.in_field("right", at=gaps.right.index)
+    @cached_property
+    def follows_assignment(self) -> Indices:
+        gaps, tree = self.gaps, self.tree
+        assigns = gaps.left.are("'='", "'=>'") & ~gaps.owner.are("jsx_attribute")
+        assigns |= gaps.owner.are("pair") & gaps.left.are("':'")
+        assigns |= gaps.owner.are("augmented_assignment_expression") & tree.in_field(
+            "right", at=gaps.right.index
         )
-        return assigns & ~gaps.owner.are("jsx_attribute")
+        return where(assigns)
 
     def right_hand_sides(self) -> None:
         """A value moves below its `=` or `=>` unless it has a better place to break."""
         gaps, tree = self.gaps, self.tree
-        at = where(self.follows_assignment())
+        at = self.follows_assignment
         value = gaps.right.index[at]
         moves = self.is_chain[value] | tree.is_kind("member_expression", "union_type", at=value)
         moves |= tree.is_kind("string", at=value) & (self.width(value) < 6 * NARROW)
         is_body = gaps.left.are("'=>'")[at] & (self.opening[value] == NO_HUG)
         moves |= is_body & ~tree.is_kind("statement_block", "arrow_function", "template_string", at=value)
         self.move_to_next_line(at[moves])
+
+        # Compilers write `exports.a = exports.b = ... = void 0`.
+        links = tree.find("assignment_expression")
+        heads = self.chain_heads(links, tree.is_kind("assignment_expression", at=tree.parent[links]))
+        at = where(gaps.owner.are("assignment_expression") & gaps.right.are("assignment_expression"))
+        head = heads[np.searchsorted(links, gaps.owner.index[at])]
+        is_long = np.bincount(head)[head] > 1
+        self.breaks.put(at[is_long], Break.FILL, 1, head[is_long])
 
     def markup(self) -> None:
         """In JSX only a line break that is already there is free to be indented."""
@@ -332,7 +343,7 @@ class _Rules:
         put(wrapped & gaps.left.are("jsx_element", "jsx_self_closing_element"), Break.SOFT, 0)
 
     def blank_lines(self) -> None:
-        """Round definitions, and wherever the input had one."""
+        """Round functions, classes and methods, also where they are assigned."""
         gaps, tree, kind = self.gaps, self.tree, self.breaks.kind
         is_definition = tree.is_kind(*_DEFINITIONS)
         functions = tree.find(*_FUNCTIONS)
@@ -350,7 +361,8 @@ class _Rules:
             holders = holders[tree.is_kind(*wrappers, *_VARIABLE_LISTS, at=holders)]
             is_definition[holders] = True
 
-        at = where((kind == Break.HARD) & ~gaps.left.are("'{'", "':'", "decorator") & ~gaps.right.are("'}'"))
+        starts_item = (kind == Break.HARD) | (gaps.owner.are("sequence_expression") & gaps.left.are("','"))
+        at = where(starts_item & ~gaps.left.are("'{'", "':'", "decorator") & ~gaps.right.are("'}'"))
         at = at[~gaps.owner.are("if_statement", "do_statement", "jsx_element", *_VARIABLE_LISTS)[at]]
         previous = gaps.left.index[at - gaps.left.are("','", "';'", "empty_statement")[at]]
         kind[at[is_definition[previous] | is_definition[gaps.right.index[at]]]] = Break.BLANK
@@ -360,6 +372,6 @@ class _Rules:
         optional = where((kind == Break.SOFT) | (kind == Break.FILL))
         in_template = gaps.inside(self.tree.find("template_substitution"))[optional]
         node = self.breaks.group[optional] >> 1
-        hard = count_before(kind >= Break.HARD)
-        is_one_line = hard[gaps.stop_token[node]] == hard[gaps.first_token[node] + 1]
+        hard = count_before((kind >= Break.HARD) | gaps.had_newline)  # a comment may keep its newline
+        is_one_line = hard[self.shapes.stop_token[node]] == hard[self.shapes.first_token[node] + 1]
         kind[optional[is_one_line & (in_template | (self.width(node) < NARROW))]] = Break.NEVER

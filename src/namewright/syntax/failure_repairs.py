@@ -4,7 +4,7 @@ import re
 
 from namewright.syntax.attempt import Attempt
 from namewright.syntax.patch import Insert, Misread, Overwrite, Patch, Repair, as_plain_word
-from namewright.syntax.text_repairs import RESERVED_WORDS, WORD
+from namewright.syntax.text_repairs import ODD_SPACE, RESERVED_WORDS, WORD
 
 _SOFT_KEYWORDS = frozenset(
     b"abstract accessor any as asserts async await boolean declare from get global infer interface is keyof "
@@ -12,9 +12,7 @@ _SOFT_KEYWORDS = frozenset(
     b"static string symbol type undefined unique unknown yield".split()
 )
 _LINE_END = re.compile(rb"\n|\xe2\x80[\xa8\xa9]")
-_SPACE = re.compile(
-    rb"(?:\s|\xc2\xa0|\xe1\x9a\x80|\xe2\x80[\x80-\x8a\xa8\xa9\xaf]|\xe2\x81\x9f|\xe3\x80\x80|\xef\xbb\xbf)*"
-)
+_SPACE = re.compile(rb"(?:\s|%s|%s)*+" % (ODD_SPACE, _LINE_END.pattern))
 _TOKEN = re.compile(WORD + rb"+|=[=>]|.?", re.DOTALL)
 _ENDS_STATEMENT = re.compile(WORD + rb"""+|[\])}"'`/>!]|\+\+|--|[\d.#].*""")
 _STARTS_STATEMENT = re.compile(WORD + rb"""|[\[({"'`/*<+\-!~#@]|\.\d""")
@@ -56,6 +54,11 @@ class _Failure:
             self.text[self.previous_end :][:3].lstrip(b"\r") or b"\n"
         ):
             return Misread(self.previous_end, "the string is not closed on its line")
+        if self.previous == b"`" and b"`" not in self.text[self.start :]:
+            return Misread(self.previous_start, "the template is never closed")
+        comment = self.text.find(b"/*", max(self.previous_start - 1, 0), self.start + 2)
+        if comment >= 0 and self.text.find(b"*/", comment + 2) < 0:
+            return Misread(comment, "the comment is never closed")
         return Misread(self.start)
 
     def repairs(self) -> list[Repair]:
@@ -104,7 +107,7 @@ class _Failure:
         return []
 
     def _missing_semicolon(self) -> list[Repair]:
-        """The language's own rule: a token that cannot go on the statement of the line before starts a new one."""
+        """The language's own rule: a token that cannot go on with the line before starts a statement."""
         start, end = self.previous_start, self.previous_end
         if self.previous in (b"++", b"--") and not _LINE_END.search(self.text, end, self.start):
             following = start

@@ -1,9 +1,11 @@
 """Choosing which breaks to take, outermost group first, so that lines fit."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from namewright.syntax.breaks import NO_HUG, Break, Breaks, Shapes
-from namewright.syntax.tree import Indices, count_before, where
+from namewright.syntax.tree import Indices, Mask, count_before, where
 
 LINE_WIDTH = 100
 INDENT = 2
@@ -11,88 +13,108 @@ DEEPEST_INDENT = 60  # columns; deeper code stays here, so that the output grows
 LEAST_ROOM = 60  # columns that a line may fill, however far it is indented
 
 _UNREACHABLE = np.iinfo(np.int32).max
-_OPEN, _OPEN_HANGING, _FILL, _BREAK, _HARD = range(5)
+
+
+# Memory views, because Python reads their items far faster than an array's. Columns are counted as if the
+# whole file were one line.
+class _Groups(NamedTuple):
+    flat_end: memoryview  # the column that the line reaches if the group stays whole
+    after_flat: memoryview  # the event to go on with then
+    hug_end: memoryview  # the same two, if only its hugged part breaks
+    after_hug: memoryview
+    hang: memoryview
+
+
+class _Places(NamedTuple):
+    group: memoryview
+    unbroken_end: memoryview  # the column that the line reaches if a filling break is not taken
+    column: memoryview
+    step: memoryview
+    hang: memoryview
 
 
 def fit_lines(breaks: Breaks, shapes: Shapes, width: Indices) -> Indices:
     """For each gap, the indentation in columns of the line that starts there, or -1 if none does."""
-    count = len(width)
     at = where(breaks.kind != Break.NEVER)
-    groups, group_at = np.unique(breaks.group[at], return_inverse=True)
-    node, leads = groups >> 1, groups & 1 == 0
+    groups, group_of = np.unique(breaks.group[at], return_inverse=True)
+    node, moves_node = groups >> 1, groups & 1 == 0
     first, stop = shapes.first_token[node], shapes.stop_token[node]
+    np.minimum.at(first, group_of, at)  # a node moves together with the comments before it
 
-    # Columns are counted as if the whole file were one line.
-    end_column = count_before(width + breaks.space)
-    start_column = end_column[:-1] + breaks.space
-    hard = count_before(breaks.kind >= Break.HARD)
-    next_break = np.append(at, np.int32(count))
+    column = count_before(width + breaks.space)
+    hard_before = count_before(breaks.kind >= Break.HARD)
+    break_columns = np.append(column[at], column[-1])
 
-    def column_at_next_break(gap: Indices) -> Indices:
-        return end_column[next_break[np.searchsorted(at, gap)]]
+    def column_of_next_break(gap: Indices) -> Indices:
+        return break_columns[np.searchsorted(at, gap)]
 
-    def has_hard(after: Indices, before: Indices) -> np.ndarray:
-        return hard[before] > hard[np.minimum(after + 1, before)]
+    def has_hard(first_gap: Indices, stop_gap: Indices) -> Mask:
+        return hard_before[stop_gap] > hard_before[first_gap]
 
-    flat_end = np.where(has_hard(first - leads, stop), _UNREACHABLE, column_at_next_break(stop))
+    # Events in reading order. At each token: groups that would move it, its break, then groups it begins.
+    key = np.concatenate([3 * first + np.where(moves_node, 0, 2), 3 * at + 1])
+    events = np.argsort(key, kind="stable")
+    key = key[events]
+
+    first_gap = first + ~moves_node
     hug = shapes.hug[node]
     hug_first, hug_stop = shapes.first_token[hug], shapes.stop_token[hug]
-    can_hug = (hug != NO_HUG) & ~has_hard(first - leads, hug_first + 1) & ~has_hard(hug_stop - 1, stop)
-    hug_end = np.where(can_hug, column_at_next_break(hug_first + 1), _UNREACHABLE)
+    can_hug = (hug != NO_HUG) & ~has_hard(first_gap, hug_first + 1) & ~has_hard(hug_stop, stop)
 
-    # Events in reading order. At each token: groups that would move it, the break, then groups it begins.
-    key = np.concatenate([3 * first + np.where(leads, 0, 2), 3 * at + 1])
-    order = np.argsort(key, kind="stable")
-    key = key[order]
+    # An item runs to the next break of its group, or to the group's end.
+    by_group = np.argsort(group_of, kind="stable")
+    item_stop = stop[group_of]
+    has_next = np.diff(group_of[by_group]) == 0
+    item_stop[by_group[:-1][has_next]] = at[by_group[1:][has_next]]
+    may_stay = (breaks.kind[at] == Break.FILL) & ~has_hard(at, item_stop)
 
-    def events(of_groups: np.ndarray, of_breaks: np.ndarray) -> memoryview:
-        return np.concatenate([of_groups, of_breaks]).astype(np.int32)[order].data
-
-    kind = breaks.kind[at]
-    taken = np.full(len(key), -1, np.int32)
-    _take_breaks(
-        action=events(
-            np.where(shapes.hangs[node] & ~leads, _OPEN_HANGING, _OPEN),
-            np.select([kind == Break.FILL, kind == Break.SOFT], [_FILL, _BREAK], _HARD),
+    indent = np.full(len(width), -1, np.int32)
+    indent[at] = _take_breaks(
+        events.data,
+        _Groups(
+            flat_end=np.where(has_hard(first_gap, stop), _UNREACHABLE, column_of_next_break(stop)).data,
+            after_flat=np.searchsorted(key, 3 * stop).data,
+            hug_end=np.where(can_hug, column_of_next_break(hug_first + 1), _UNREACHABLE).data,
+            after_hug=np.searchsorted(key, 3 * hug_first + 2).data,
+            hang=(INDENT * (shapes.hangs[node] & ~moves_node)).data,
         ),
-        group_of=events(np.arange(len(groups)), group_at),
-        end=events(flat_end, column_at_next_break(at + 1)),
-        start=events(hug_end, start_column[at]),
-        flat_next=events(np.searchsorted(key, 3 * stop), INDENT * breaks.step[at]),
-        hug_next=events(np.searchsorted(key, 3 * hug_first + 2), INDENT * breaks.hang[at]),
-        taken=taken.data,
+        _Places(
+            group=group_of.data,
+            unbroken_end=np.where(may_stay, column_of_next_break(item_stop), _UNREACHABLE).data,
+            column=(column[at] + breaks.space[at]).data,
+            step=(INDENT * breaks.step[at]).data,
+            hang=(INDENT * breaks.hang[at]).data,
+        ),
     )
-    indent = np.full(count, -1, np.int32)
-    indent[key[taken >= 0] // 3] = taken[taken >= 0]
     return indent
 
 
-def _take_breaks(
-    action: memoryview,
-    group_of: memoryview,
-    end: memoryview,
-    start: memoryview,
-    flat_next: memoryview,
-    hug_next: memoryview,
-    taken: memoryview,
-) -> None:
-    base = [-1] * len(action)
-    indent, limit = 0, LINE_WIDTH
-    event, count = 0, len(action)
-    while event < count:
-        what = action[event]
-        if what <= _OPEN_HANGING:
-            if end[event] <= limit:
-                event = flat_next[event]
-                continue
-            if start[event] <= limit:
-                event = hug_next[event]
-                continue
-            base[group_of[event]] = indent
-            if what == _OPEN_HANGING:
-                indent += INDENT
-        elif (level := base[group_of[event]]) >= 0 and (what != _FILL or end[event] > limit):
-            taken[event] = indent = min(level + flat_next[event], DEEPEST_INDENT)
-            limit = start[event] + max(LINE_WIDTH - indent, LEAST_ROOM)
-            indent += hug_next[event]
-        event += 1
+def _take_breaks(events: memoryview, groups: _Groups, places: _Places) -> Indices:
+    """Each choice depends on the last, so this is a loop. It jumps over all that is inside a group that fits.
+
+    Events number the groups first and then the places to break.
+    """
+    flat_end, after_flat, hug_end, after_hug, group_hang = groups
+    group_of, unbroken_end, column, step, hang = places
+    group_count, event_count = len(flat_end), len(events)
+    indents = np.full(len(group_of), -1, np.int32)
+    taken = indents.data
+    base = [-1] * group_count  # the indentation at which each broken group began
+    indent, limit, position = 0, LINE_WIDTH, 0
+    while position < event_count:
+        event = events[position]
+        position += 1
+        if event >= group_count:
+            place = event - group_count
+            if unbroken_end[place] > limit and (level := base[group_of[place]]) >= 0:
+                taken[place] = indent = min(level + step[place], DEEPEST_INDENT)
+                limit = column[place] + max(LINE_WIDTH - indent, LEAST_ROOM)
+                indent += hang[place]
+        elif flat_end[event] <= limit:
+            position = after_flat[event]
+        elif hug_end[event] <= limit:
+            position = after_hug[event]
+        else:
+            base[event] = indent
+            indent += group_hang[event]
+    return indents

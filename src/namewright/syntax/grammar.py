@@ -37,7 +37,7 @@ def load_grammar(dialect: Dialect) -> Grammar:
 
 
 def flatten(parsed: tree_sitter.Tree, grammar: Grammar, source: bytes) -> Tree:
-    """The one loop over all nodes. It asks each node the least it can, and writes straight into the arrays."""
+    """The one loop over all nodes. It asks each the least it can, and writes straight into the arrays."""
     count = parsed.root_node.descendant_count
     kind, field = np.zeros(count, np.uint16), np.zeros(count, np.uint8)
     parent, start, end = (np.zeros(count, np.int32) for _ in range(3))

@@ -35,7 +35,7 @@ def lay_out(tree: Tree, tokens: Indices, width: Indices, verbatim: Indices) -> W
     is_literal = gaps.owner.are(*_LITERALS)
     breaks, shapes = plan_breaks(gaps, spaces(gaps) & ~is_literal, width[is_code])
     is_literal &= breaks.kind == Break.NEVER
-    breaks.kind[0] = Break.NEVER
+    breaks.kind[0] = Break.HARD  # after any comments that open the file
 
     start, end = tree.start[tokens], tree.end[tokens]
     line_ends = gaps.line_ends_between(np.append(start[0], end[:-1]), start)
@@ -52,7 +52,7 @@ def lay_out(tree: Tree, tokens: Indices, width: Indices, verbatim: Indices) -> W
     kept[place] = is_literal
     if len(verbatim):
         kept[1:] |= tree.within(verbatim)[tree.parent[tokens[:-1] + 1]]
-    breaks.kind[kept] = Break.NEVER
+    breaks.kind[kept] = breaks.kind[0] = Break.NEVER
 
     indent = fit_lines(breaks, shapes, width)
     starts_line = indent >= 0
@@ -72,7 +72,7 @@ def _spread_over_comments(breaks: Breaks, gaps: Gaps, is_code: Mask, had_newline
     """
     # One more gap stands for the end of the file.
     gap = count_before(is_code)[:-1]
-    kind = np.append(breaks.kind, np.uint8(Break.HARD))[gap]
+    kind = np.append(breaks.kind, np.uint8(Break.NEVER))[gap]
     group = np.append(breaks.group, np.int32(1))[gap]
     step = np.append(breaks.step, np.uint8(0))[gap]
     hang, space = np.append(breaks.hang, False)[gap], np.append(breaks.space, True)[gap]
@@ -90,7 +90,6 @@ def _spread_over_comments(breaks: Breaks, gaps: Gaps, is_code: Mask, had_newline
     stands_alone = (kind >= Break.HARD) & ~keeps_any & ~closes & ~is_first
     kind[is_part & ~is_main] = Break.NEVER
     kind[(keeps_line | stands_alone) & (kind < Break.HARD)] = Break.HARD
-    kind[0] = Break.NEVER
     step[closes & ~is_code] = 1
 
     opens = np.append(gaps.before.are("'('", "'['"), False)[gap] & is_first

@@ -43,15 +43,20 @@ def parse(
 def _read_repaired(patch: Patch, dialect: Dialect, module: bool | None) -> Tree:
     grammar = load_grammar(dialect)
     patch.apply(text_repairs.before_parsing(patch.text))
-    patience = _FIRST_PATIENCE
+    patience, has_searched_all = _FIRST_PATIENCE, False
     try:
         while True:
             attempt = Attempt(patch.text, grammar, patience)
             if attempt.failed:
-                is_first_failure = patience == _FIRST_PATIENCE
-                if not (is_first_failure and patch.apply(text_repairs.after_failing(patch.text, dialect))):
+                found = (
+                    ()
+                    if has_searched_all
+                    else text_repairs.after_failing(patch.text, attempt.length, dialect)
+                )
+                has_searched_all |= attempt.is_whole
+                if not patch.apply(patch.untried(found)):
                     repair_failures(attempt, patch)
-                patience *= 2
+                    patience *= 2
                 continue
             tree = flatten(attempt.tree, grammar, patch.text)
             del attempt  # tree-sitter's own tree is several times the size of the flat one

@@ -25,8 +25,6 @@ class Misread(Exception):
         token = re.match(r"[\w$]+|[-+*%&|^<>=!?.]+|.", ahead, re.DOTALL)
         if not token:
             return "unexpected end of input"
-        if ahead.startswith("/*"):
-            return "the comment is never closed"
         if ahead.startswith(("\\u", "\\x")):
             return "malformed escape sequence"
         if not token[0].isprintable():

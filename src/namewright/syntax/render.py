@@ -36,7 +36,8 @@ def render(tree: Tree, replacements: Mapping[int, bytes], *, layout: bool, verba
     else:
         # A comment can be all that parts two words.
         fillers = {
-            node: b" " * (tree.text(node).startswith(b"/*") and node != tokens[-1]) for node in stale.tolist()
+            node: b" " if tree.text(node).startswith(b"/*") and node != tokens[-1] else b""
+            for node in stale.tolist()
         }
         replacements = {**replacements, **fillers} if fillers else replacements
     if not len(tokens):

@@ -97,6 +97,10 @@ class _Reading:
         yield from self.definitions(starts)
         yield from self.let_declarations(starts)
         yield from self.line_ends()
+        # The TypeScript grammar ends a statement at `new` and a newline. Any prefix operator reads on.
+        words = self.spelled(b"new", self.tree.find("identifier"))
+        words = words[self.ends_line(words) & ~self.tree.in_field("name", "alias", at=words)]
+        yield from (Overwrite(at, b"~  ", "'new'") for at in self.tree.start[words].tolist())
 
     def blocks(self, statement_starts: Indices) -> Iterator[Repair]:
         """A brace that starts a statement or an arrow's body opens a block, never an object."""

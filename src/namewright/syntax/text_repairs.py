@@ -17,10 +17,16 @@ _START, _END = rb"(?<!%s)" % WORD, rb"(?!%s)" % WORD
 
 _RAW_TEXT = ("template_string", "comment", "html_comment", "regex", "jsx_text", "jsx_attribute")
 
+_LOOKAHEAD = 4096
+
+ODD_SPACE = rb"(?:\xc2\xa0|\xe1\x9a\x80|\xe2\x80[\x80-\x8a\xaf]|\xe2\x81\x9f|\xe3\x80\x80|\xef\xbb\xbf)"
+_ODD_SPACES = re.compile(rb"%s(?:%s| )*+" % (ODD_SPACE, ODD_SPACE))
+_CONTINUES = re.compile(rb"[-+*/%^|=>?:,.(\[`]|&&")
 _LONE_RETURN = re.compile(rb"\r(?!\n)")
-_USING = re.compile(rb"using(?<!%susing)%s" % (WORD, _END))
+_USING = re.compile(rb"using(?<![\w$]using)(?![\w$])")
 _DECLARED_NAME = re.compile(
-    rb"(?:[ \t]|/\*.*?\*/)+(?!(?:in|instanceof|(?:of|as|satisfies)(?!\s*=|\s+of\s))%s)%s" % (_END, WORD)
+    rb"(?:[ \t]|%s|/\*.*?\*/)++(?!(?:in|instanceof|(?:of|as|satisfies)(?!\s*=|\s+of\s))%s|\xe2\x80)%s"
+    % (ODD_SPACE, _END, WORD)
 )
 _AWAIT_BEFORE = re.compile(rb"%sawait[ \t]+\Z" % _START)
 
@@ -34,7 +40,7 @@ _VARIANCE = re.compile(rb"[<,]%s(?:const\s+)?(in\s+out|in|out)\s+%s%s" % (_SPACE
 
 
 class _StandIn(NamedTuple):
-    """The pattern's group is read as `text`, padded to its length, and becomes one `token`, if that is given."""
+    """The pattern's group is read as `text`, padded to its length, and becomes one `token` if given."""
 
     pattern: bytes
     text: bytes
@@ -48,6 +54,7 @@ _STAND_INS = (
         rb"readonly|public|private|protected|interface|satisfies|yield)(?=\s*(?:[=,;:)\]}]|\.(?![\d.])))",
         b"_",
     ),
+    _StandIn(rb"(yield|await)\s*(?:(?:\+\+|--)\s*[^\w\s$(]|\(\)(?!\s*=>)|\b(?:of|in)\s)", b"_"),
     _StandIn(rb"(undefined)\s*=", b"_"),
     _StandIn(rb"for\s*\(\s*(?:(?:var|let|const)\s+)(of)\s+(?:of|in)\b", b"_"),
     # Syntax that the grammars lack.
@@ -82,6 +89,11 @@ def before_parsing(text: bytes) -> Iterator[Repair]:
     if b"\0" in text:  # the scanner takes it for the end of the file
         yield from (Overwrite(match.start(), b"\1" * len(match[0])) for match in re.finditer(b"\0+", text))
     yield from (Overwrite(match.start(), b"\n") for match in _LONE_RETURN.finditer(text))
+    # The scanner knows only ASCII spaces. Those that could be all of a JSX text must stay.
+    for match in () if text.isascii() else _ODD_SPACES.finditer(text):
+        start, end = match.span()
+        if _CONTINUES.match(text, end) or text[start - 1 : start].isalnum():
+            yield Overwrite(start, b" " * (end - start))
     # One grammar takes any `using` for a keyword, and the other makes no declaration of it.
     for match in _USING.finditer(text):
         start, end = match.span()
@@ -93,8 +105,12 @@ def before_parsing(text: bytes) -> Iterator[Repair]:
         yield Overwrite(start, b"const".ljust(end - start), "'using'")
 
 
-def after_failing(text: bytes, dialect: Dialect) -> Iterator[Repair]:
-    """What is worth a search only in a file that did not parse."""
+def after_failing(text: bytes, length: int, dialect: Dialect) -> Iterator[Repair]:
+    """What is worth a search only in a file that did not parse, within its first `length` bytes."""
+    return (repair for repair in _search(text[: length + _LOOKAHEAD], dialect) if repair.offset < length)
+
+
+def _search(text: bytes, dialect: Dialect) -> Iterator[Repair]:
     for match in _SPECIFIERS.finditer(text):
         words = _WORDS.finditer(text, match.start() + len("import"), match.end())
         yield from (as_plain_word(word.start()) for word in words if word[0] in RESERVED_WORDS - {b"default"})

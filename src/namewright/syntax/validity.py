@@ -1,4 +1,4 @@
-"""Plainly invalid code that the grammars let through. This is no full check of the language's early errors."""
+"""Plainly invalid code that the grammars let through. Most early errors go unchecked."""
 
 import re
 
