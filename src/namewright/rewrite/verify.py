@@ -65,8 +65,14 @@ def verify(program: Program, names: Sequence[str], edits: Edits, rendered: Rende
 
 
 def _is_code(tree: Tree) -> Mask:
-    """Leaves out comments, and the keyword token inside the name in TypeScript's `object is T`."""
-    return ~tree.is_kind(*COMMENTS) & ~tree.is_kind("identifier")[tree.parent]
+    """Leaves out comments, and two nodes that TypeScript's grammar makes or not by name and layout.
+
+    They are a keyword token inside the name in `object is T`, and a statement around a namespace.
+    """
+    is_code = ~tree.is_kind(*COMMENTS) & ~tree.is_kind("identifier")[tree.parent]
+    holders = tree.parent[tree.find("internal_module")]
+    is_code[holders[tree.is_kind("expression_statement", at=holders)]] = False
+    return is_code
 
 
 def _error_at(tree: Tree, node: int, fault: str) -> VerificationError:

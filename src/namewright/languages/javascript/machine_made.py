@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from namewright.languages.bindings import BindingKind, Bindings
 from namewright.languages.javascript.hazards import COMMONJS_NAMES
-from namewright.syntax.tree import COMMENTS, Mask, Tree, count_before
+from namewright.syntax.tree import COMMENTS, Indices, Mask, Tree, count_before
 
 
 class _Look(IntEnum):
@@ -31,6 +31,7 @@ _EVIDENCE_OF_LOOK = np.array([-3.0, -2.0, -0.7, 0.3, 1.0, 1.5, -1.0, 3.0])
 _SPARED_WORD = -0.6  # minifiers can be told to spare the names of functions, and of top-level variables
 _SHORT_FUNCTION = 1.0
 _NO_SPACES = 3.0
+_MINIFIERS_LITERAL = 2.0  # `!0` and `void 0`, which outlast a formatter
 _COMMENT = -1.5
 _PRIOR = -2.5
 _CHANGE_OF_STRETCH = 8.0
@@ -83,8 +84,13 @@ def _evidence(tree: Tree, bindings: Bindings, look: NDArray[np.intp]) -> NDArray
     evidence[bindings.named(COMMONJS_NAMES)] = 0
     evidence[(look >= _Look.COUNTER) & is_function] += _SHORT_FUNCTION
 
-    comments_before = np.searchsorted(tree.find(*COMMENTS), bindings.declaration)
-    evidence[np.diff(comments_before, prepend=0) > 0] += _COMMENT
+    def follows(nodes: Indices) -> Mask:
+        """For each declaration, whether one of these lies between it and the one before."""
+        return np.diff(np.searchsorted(nodes, bindings.declaration), prepend=0) > 0
+
+    evidence[follows(tree.find(*COMMENTS))] += _COMMENT
+    operators = tree.find("'!'", "'void'")
+    evidence[follows(operators[tree.is_kind("number", at=operators + 1)])] += _MINIFIERS_LITERAL
 
     # People and formatters put a space or a line break after these marks. Minifiers do not.
     marks = tree.find("','", "'='", "';'", "'=>'", "':'", "'{'")

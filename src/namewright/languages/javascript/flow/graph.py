@@ -20,7 +20,7 @@ class Graph:
 
     def __init__(self, first_unused_cell: int, capacity: int) -> None:
         self._capacity = capacity
-        self.crowded: set[int] = set()
+        self._crowded: set[int] = set()
         self._last_cell = first_unused_cell - 1
         self._held: dict[int, set[int]] = {}
         self._arriving: dict[int, set[int]] = {}
@@ -58,13 +58,10 @@ class Graph:
     def unwatch_all(self) -> None:
         self._watchers.clear()
 
-    def watchers(self, cell: int) -> list[tuple[Reaction, Any]]:
-        return self._watchers.get(cell, [])
-
     def _arrive(self, cell: int, values: set[int]) -> None:
         if arriving := self._arriving.get(cell):
             arriving |= values
-        elif cell not in self.crowded:
+        elif cell not in self._crowded:
             self._arriving[cell] = values.copy()
             self._queue.append(cell)
 
@@ -86,7 +83,7 @@ class Graph:
             if not values:
                 return
         if len(values) + len(held or ()) > self._capacity:
-            self.crowded.add(cell)
+            self._crowded.add(cell)
             self._held.pop(cell, None)
             return
         self._held[cell] = held | values if held else values
@@ -133,4 +130,4 @@ class Graph:
     def _trusted_sources(self, cell: int) -> list[int]:
         """Leaves out the edges that a cell caused before it turned out to be crowded."""
         edges = iter(self._sources.get(cell, ()))
-        return [source for source in edges if next(edges) not in self.crowded]
+        return [source for source in edges if next(edges) not in self._crowded]

@@ -58,6 +58,7 @@ class Heap:
         self.collections: set[int] = set()
         self.constructor_of: dict[int, int] = {}
         self.written: set[int] = set()  # the values to which the program adds properties
+        self.named_loads: dict[int, tuple[int, bytes]] = {}  # the base and the key, by target
         self.function_prototype = self.new_object()
         self._instances: dict[int, int] = {}
         self._fields: dict[tuple[int, bytes], int] = {}
@@ -131,6 +132,8 @@ class Heap:
         return [self._fields[value, key] for value in values if (value, key) in self._fields]
 
     def load(self, base: int, key: bytes, target: int) -> None:
+        if key not in _ANY_KEY:
+            self.named_loads[target] = base, key
         self.graph.watch(base, self._load_from, (key, target))
 
     def loaded(self, base: int, key: bytes) -> int:
@@ -147,10 +150,6 @@ class Heap:
                 return
             key = _EVERY
         self.graph.flow(self.field(value, key), target, base)
-
-    def loads_from(self, base: int) -> list[tuple[bytes, int]]:
-        """The key and the target of each load from this cell."""
-        return [load for reaction, load in self.graph.watchers(base) if reaction == self._load_from]
 
     def store(self, base: int, key: bytes, source: int) -> None:
         if source != NOTHING:

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import islice
 
 from namewright.languages.javascript.flow.graph import NOTHING
-from namewright.languages.javascript.flow.heap import ELEMENTS, UNKNOWN, Heap
+from namewright.languages.javascript.flow.heap import UNKNOWN, Heap
 
 _FEW = 16
 _MOSTLY = 4  # functions for each other value
@@ -56,12 +56,6 @@ class Sinks:
 
 def _trace(heap: Heap, certain: list[int], possible: list[int]) -> set[int]:
     graph = heap.graph
-    unresolved = {
-        target: (base, key)
-        for base in graph.crowded
-        for key, target in heap.loads_from(base)
-        if key not in (UNKNOWN, ELEMENTS)
-    }
 
     @cache
     def objects_in(base: int) -> set[int]:
@@ -71,9 +65,10 @@ def _trace(heap: Heap, certain: list[int], possible: list[int]) -> set[int]:
     for sink in set(certain) - {NOTHING}:
         cells = _upstream_of_functions(heap, sink)
         starts += cells
-        # A named property of a crowded cell, as in `this.constructor.name` with many subclasses.
-        for base, key in (unresolved[cell] for cell in cells if cell in unresolved):
-            starts += heap.existing_fields(objects_in(base), key)
+        # A property of what got no further than a crowded cell, as in `this.constructor.name`.
+        for base, key in (heap.named_loads[cell] for cell in cells if cell in heap.named_loads):
+            if not graph.values(base):
+                starts += heap.existing_fields(objects_in(base), key)
     return graph.trace(starts)
 
 

@@ -1,0 +1,2 @@
+// Trap: a block's function is not hoisted past a let or a parameter of its name, nor in strict code.
+!function(){var e="outer";function r(){let t=1;{function t(){}}return typeof t}function o(t){{function t(){}}return typeof t}function u(){"use strict";{function e(){}}return typeof e}function c(){if(1)function e(){}return typeof e}function f(){{async function e(){}}return typeof e}function i(){try{throw 1}catch(e){{function e(){}}}return typeof e}console.log(r(),o(1),u(),c(),f(),i())}();

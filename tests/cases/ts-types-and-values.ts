@@ -1,0 +1,2 @@
+// Trap: a type and a value of one name are separate, so an inner type hides no outer value, nor the reverse.
+export{};interface Map<K,V>{k:K}const e=3;type t=number;function r<e>(t:e,n:t):n is t{type o=typeof n;const o:o=n;return console.log(t,o+u()),!0}function u<e>(){return e+new Map([[1,2]]).size}type C<T>=T extends(infer U)[]?{[K in keyof U]:U[K]}:[e:t];function o(e:string):string;function o(t:number):number;function o(n:any){return n}function s(object:unknown):object is string{return"string"==typeof object}r("a",o(1) as t),console.log(s(e));

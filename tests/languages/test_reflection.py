@@ -1,0 +1,227 @@
+"""Functions whose name or text a program reads are found, and the others stay free."""
+
+import pytest
+from engine import run_programs
+from renaming import kept, one_name_for_all, program_of, rename
+
+from namewright.languages.hazards import KeptBecause
+
+# Each prints something that depends on the name `f` or `A`, or on the text of `f`.
+PRELUDE = "const p=console.log,z=q=>q;function f(a,b){return a+z(b)}class A{}"
+BYSTANDER = ";function y(w){return w}y({name:1}).name+'';"
+
+READS_NAME = r"""
+p(f.name)
+p(f?.name)
+p(f["name"])
+p(f[`name`])
+p(f["na"+"me"])
+p(f["\x6eame"])
+p(f.n\u0061me)
+var k="name";p(f[k])
+p(["name","length"].map(k=>f[k]).join())
+var{name}=f;p(name)
+var{name:n="none"}=f;p(n)
+var n;({name:n}=f);p(n)
+var{["name"]:n}=f;p(n)
+p((({name})=>name)(f))
+for(const{name:n}of[f,A])p(n)
+var g=f,h;h=g;p(h.name)
+p((0,f).name,(null||A).name)
+p((p?f:A).name,(p&&A).name)
+var g;g??=f;p(g.name)
+var g;g||=()=>{};p(g.name)
+var g=(function(){});p(g.name)
+var{g=class{}}={};p(g.name)
+p(((g=()=>{})=>g.name)())
+p((function g(){}).name,class B{}.name)
+var o={g:f,A};p(o.g.name,o.A.name)
+var o={};o.a={};o.a.b=f;p(o.a.b.name)
+var o={};o["a"+"b"]=f;p(o.ab.name)
+var o={f,A};for(var k in o)p(o[k].name)
+var o={f},c={};for(var k in o)c[k]=o[k];p(c.f.name)
+var o=[f],c=[];for(var k in o)c[k]=o[k];p(c[0].name)
+var o={...{f}},{...r}=o;p(r.f.name)
+p(Object.assign({},{f}).f.name,Object.create({A}).A.name)
+p(Object.values({f,A}).map(g=>g.name).join())
+for(const[k,v]of Object.entries({f}))p(k,v.name)
+p(Object.fromEntries([["k",f]]).k.name)
+p(Object.freeze({f}).f.name,Object(A).name)
+var o={get g(){return f},set s(v){p(v.name)}};o.s=A;p(o.g.name)
+var d=Object.defineProperty,o={};d(o,"a",{get:()=>f});d(o,"b",{value:A});p(o.a.name,o.b.name)
+p(Object.defineProperties({},{a:{value:f}}).a.name)
+var[,g,...r]=[0,f,A];p(g.name,r[0].name)
+p([,f][1].name,[...[0,A]][1].name)
+var s=[];s.push(f);s.unshift(A);p(s.pop().name,s[0].name)
+p([0,f].reverse()[0].name,[0,A].slice(1)[0].name)
+p([].concat([f],A).map(g=>g.name).join())
+p([[f]].flat()[0].name,[0].flatMap(()=>[A]).at(0).name)
+p([f].filter(Boolean).find(Boolean).name)
+p([f,A].reduce((s,g)=>s+g.name,""))
+p([f,A].sort((a,b)=>a.name<b.name?-1:1)[0].length)
+p(Array.from([f],g=>g.name)[0],Array.of(A)[0].name)
+for(const[i,g]of[f].entries())p(i,g.name)
+p(new Map([["k",f]]).get("k").name,new WeakMap().set(p,A).get(p).name)
+new Map([[f,A]]).forEach((v,k)=>p(v.name,k.name))
+for(const[k,v]of new Map().set(f,A))p(k.name,v.name)
+var m=new Map([[f,A]]);p([...m.keys()][0].name,m.values().next().value.name)
+p([...new Set([f]).add(A)].map(g=>g.name).join(),new WeakRef(z).deref().name)
+function*g(){yield f;yield*[A]}for(const v of g())p(v.name)
+for(const v of{*[Symbol.iterator](){yield f}})p(v.name)
+var n=0;for(const v of{[Symbol.iterator](){return{next:()=>({value:f,done:n++})}}})p(v.name)
+p(z(f).name,(()=>()=>A)()().name)
+function g(...r){return r[1].name}p(g(0,f))
+function g(){return arguments[0].name+[].slice.call(arguments,1)[0].name}p(g(f,A))
+function g(){return arguments.callee.name}p(g())
+var g=(a,b)=>b.name;p(g(...[0,f]),g.apply(null,[0,A]),g.call(null,0,z))
+var g=(a,b)=>b.name;p(g.bind(null,0)(f),Reflect.apply(g,null,[0,A]))
+p(f.bind(null).name)
+function g(){return this.name}p(g.call(f),g.bind(A)())
+Function.prototype.who=function(){return this.name};p(f.who())
+p(((s,g)=>g.name)`a${f}`)
+try{throw f}catch(e){p(e.name)}
+(async()=>p((await(async()=>f)()).name))()
+new Promise(r=>r(f)).then(g=>[g]).then(([g])=>p(g.name))
+Promise.all([Promise.resolve(f)]).then(r=>p(r[0].name))
+Promise.reject(f).catch(g=>p(g.name))
+p(new A().constructor.name,new f().constructor.name)
+p(Object.getPrototypeOf(new A).constructor.name,f.prototype.constructor.name)
+class B{who(){return this.constructor.name}}class C extends B{}p(new C().who())
+class B{toString(){return this.constructor.name}}class C extends B{}p(`${new C}`)
+class B extends Error{constructor(){super();p(this.constructor.name)}}class C extends B{}new C
+class B{static who(){return this.name}}class C extends B{}p(C.who())
+class B{static n=this.name;static{p(this.name)}}p(B.n)
+class B extends A{static who(){return super.name}}p(B.who())
+class B{constructor(){p(new.target.name)}}class C extends B{}new C
+function g(){p(new.target.name)}new g;Reflect.construct(g,[],A)
+class B{constructor(g){this.g=g}}class C extends B{}p(new C(f).g.name)
+class B{constructor(g){p(g.name)}}class C extends B{constructor(){super(f)}}new C
+class B{#g=f;static s=A;who(){return this.#g.name+B.s.name}}p(new B().who())
+class B extends A{}p(Object.getPrototypeOf(B).name)
+function g(){}g.prototype=Object.create(f.prototype);p(new g().constructor.name)
+function g(){}g.prototype.who=function(){return this.constructor.name};p(new g().who())
+p(Object.getOwnPropertyDescriptor(f,"name").value,Reflect.get(A,"name"))
+p(Object.getOwnPropertyDescriptors(f).name.value)
+p(new Proxy(f,{}).name,new Proxy(A,{get:t=>t.name}).x)
+globalThis.g=f;p(g.name);h=A;p(globalThis.h.name)
+exports.g=f;p(module.exports.g.name)
+with(f)p(name)
+p(Function("g","return g.name")(f))
+p(f,{deep:[A]})
+p(new A)
+function g(){return new Error().stack.split("\n")[1].trim().split(" ")[1]}p(g())
+""".strip().splitlines()
+
+READS_TEXT = r"""
+p(f.toString())
+p(f["toString"]())
+p(f["to"+"String"]())
+p(f.toLocaleString())
+p(String(f))
+p(new String(f).length)
+p(""+f)
+p(f+[])
+var s="";s+=f;p(s)
+p(`${f}`)
+p(String.raw`${f}`)
+p("".concat(f))
+p([f].join())
+p([[f]]+"")
+p([f].map(String)[0])
+p(Function.prototype.toString.call(f))
+var t=Function.prototype.toString;p(t.apply(f))
+var{toString:t}=z;p(Reflect.apply(t,f,[]))
+var t=Function.prototype.call.bind(Function.prototype.toString);p(t(f))
+p(/a,b/.test(f))
+p(/\((.*?)\)/.exec(f)[1])
+p("x".replace("x",()=>f))
+p(Object.keys({[f]:1})[0])
+var o={};o[f]=1;p(Object.keys(o)[0])
+p(f=="function f(a,b){return a+z(b)}")
+p(encodeURIComponent(f))
+p(new Error(f).message)
+p(JSON.stringify({o:{f}},(k,v)=>typeof v=="function"?v.toString():v))
+var o={m(a){return a}};p(o.m+"")
+class B{m(a){return a}}p(String(B))
+class B{m(a){return a}}p(new B().m.toString())
+class B{static s(a){return this.toString()}}p(B.s())
+function g(a){return arguments.callee+""}p(g())
+p(eval("f.toString()"))
+""".strip().splitlines()
+
+TRAPS = READS_NAME + READS_TEXT
+
+
+@pytest.fixture(scope="module")
+def outputs() -> dict[str, list[str]]:
+    runs = []
+    for trap in TRAPS:
+        program = program_of(PRELUDE + trap, ".cjs")
+        runs += [program.tree.source, rename(program, one_name_for_all(program), layout=True)]
+    printed = iter(run_programs([(".cjs", text) for text in runs]))
+    return {trap: [next(printed), next(printed)] for trap in TRAPS}
+
+
+@pytest.mark.parametrize("trap", TRAPS)
+def test_prints_the_same(trap: str, outputs: dict[str, list[str]]) -> None:
+    original, renamed = outputs[trap]
+    assert original and "uncaught" not in original
+    assert renamed == original
+
+
+@pytest.mark.parametrize("trap", [trap for trap in TRAPS if "eval" not in trap])
+def test_a_bystander_stays_free(trap: str) -> None:
+    assert kept(PRELUDE + trap + BYSTANDER, ".cjs").keys().isdisjoint({"y", "w"})
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "p(new f().name,{name:1,f}.name)",
+        "p(f()+'',f.length+'',[f].length+'')",
+        "p(Object.prototype.toString.call(f),{}.toString.call(f))",
+        "p(typeof f+'',f===A)",
+        "for(const[k,v]of Object.entries({f}))p(k+'',v())",
+        "for(const k of new Map([['k',f]]).keys())p(`${k}`)",
+        "for(var k in f)p(f[k])",
+        "f.name=1",
+        "class B extends A{toString(){return super.toString()}}p(new B+'')",
+    ],
+)
+def test_what_reads_no_name_or_text_keeps_nothing(code: str) -> None:
+    assert kept(PRELUDE.replace("console.log", "()=>{}") + code) == {}
+
+
+def test_a_read_name_leaves_the_inside_free() -> None:
+    assert kept("function f(a){}f.name") == {"f": KeptBecause.NAME_IS_READ}
+
+
+def test_a_read_text_keeps_the_outer_names_that_it_mentions() -> None:
+    program = program_of("let a,b;const f=(c)=>{const g=()=>a;g+''};f+''", ".mjs")
+    assert {program.bindings.names[binding] for binding in program.hazards.kept} == {"a", "c", "g"}
+    assert program.tree.texts(program.hazards.verbatim) == [b"(c)=>{const g=()=>a;g+''}"]
+
+
+@pytest.mark.parametrize(
+    ("declaration", "use"),
+    [
+        ("class C# {} register(C#);", "function register(c){table[c.name]=c}"),
+        ("class C# {} all.push(C#);", "const all=[];all.forEach(c=>c.name)"),
+        ("class C# extends Base{}", "class Base{constructor(){this.kind=this.constructor.name}}"),
+        ("function C#(){} all.push({run:C#});", "const all=[];for(const entry of all)entry.run.name"),
+        ("function C#(db){} inject(C#);", "function inject(f){f.toString()}"),
+    ],
+)
+def test_hundreds_of_functions_are_traced_to_one_reader(declaration: str, use: str) -> None:
+    source = use + ";" + "".join(declaration.replace("#", str(number)) for number in range(300))
+    assert kept(source).keys() >= {f"C{number}" for number in range(300)}
+
+
+def test_a_helper_that_everything_shares_ties_nothing_together() -> None:
+    calls = "".join(f"function f{number}(){{}}same(f{number})();same({{}});" for number in range(300))
+    assert kept("const same=x=>x;''+same(1);same({}).name;" + calls) == {}
+
+
+def test_a_long_chain_of_subclasses_needs_no_recursion() -> None:
+    chain = "".join(f"class C{number + 1} extends C{number}{{}}" for number in range(1500))
+    assert "f" in kept(f"function f(){{}}class C0{{static g=f}}{chain}C1500.g.name")
