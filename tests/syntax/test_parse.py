@@ -151,6 +151,8 @@ def test_newer_and_rarer_syntax(source: str, kind: str, expected: list[str], dia
         ("export default function(a:B):void;", ["a", "B"]),
         ("declare module'a'{global{var b}}", ["b"]),
         ("type A=keyof readonly B[]", ["A", "B"]),
+        ("interface A{a():B\n<T>(b):C\n<U extends D>(c):E}", ["A", "B", "T", "b", "C", "U", "D", "c", "E"]),
+        ("abstract class A{abstract override readonly a:B;abstract accessor b:C}", ["A", "B", "C"]),
         ("x=<T>new new a", ["x", "T", "a"]),
     ],
 )

@@ -16,6 +16,8 @@ _SPACE = re.compile(rb"(?:\s|%s|%s)*+" % (ODD_SPACE, _LINE_END.pattern))
 _TOKEN = re.compile(WORD + rb"+|=[=>]|.?", re.DOTALL)
 _ENDS_STATEMENT = re.compile(WORD + rb"""+|[\])}"'`/>!]|\+\+|--|[\d.#].*""")
 _STARTS_STATEMENT = re.compile(WORD + rb"""|[\[({"'`/*<+\-!~#@]|\.\d""")
+_SIGNATURE = re.compile(rb"<\s*[\w$]+(?:\s*(?:[,=]|>\()|\s+[\w$]+\s|\s+[\w$]+[,>])")
+_LONGEST_TYPE_PARAMETERS = 50  # tokens
 _MOST_FAILURES_IN_A_ROW = 100
 
 
@@ -72,6 +74,7 @@ class _Failure:
             or self._word_as_name()
             or self._parenthesized_target()
             or self._misplaced_dot()
+            or self._generic_signature()
         )
 
     def _is_in_string(self) -> bool:
@@ -151,6 +154,23 @@ class _Failure:
             rb"0[0-7]+\.", self.previous
         ):
             return [Insert(self.previous_end - 1, b" ")]
+        return []
+
+    def _generic_signature(self) -> list[Repair]:
+        """In an interface, `<T>(` on a new line starts a member. It gives no arguments to the type above."""
+        start = self.start
+        for _ in range(_LONGEST_TYPE_PARAMETERS):
+            following = start
+            start, end = self.attempt.token_before(following)
+            if self.text[start:end] in (b";", b""):
+                break
+            starts_line = _LINE_END.search(self.text, end, following)
+            if (
+                starts_line
+                and _SIGNATURE.match(self.text, following)
+                and _ENDS_STATEMENT.fullmatch(self.text, start, end)
+            ):
+                return [Insert(end, b";")]
         return []
 
 

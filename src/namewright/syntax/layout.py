@@ -54,6 +54,7 @@ def lay_out(tree: Tree, tokens: Indices, width: Indices, verbatim: Indices) -> W
         kept[1:] |= tree.within(verbatim)[tree.parent[tokens[:-1] + 1]]
     breaks.kind[kept] = breaks.kind[0] = Break.NEVER
 
+    del gaps  # its arrays would add to the peak below
     indent = fit_lines(breaks, shapes, width)
     starts_line = indent >= 0
     # An empty line in the input stays, but not just inside a bracket.

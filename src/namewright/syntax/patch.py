@@ -113,6 +113,8 @@ class Patch:
 
     def restore(self, tree: Tree) -> Tree:
         """The tree of the source, given that of `text`. Raises `Misread` with an offset into the source."""
+        if not self._made:
+            return tree
         tree = replace(tree, source=self.source)
         if len(self._inserted):
             tree = _drop_inserted(replace(tree, start=self.original(tree.start), end=self.original(tree.end)))

@@ -61,11 +61,16 @@ _STAND_INS = (
     _StandIn(rb"(import\s+defer)\s*\*", b"import", "'import'"),
     _StandIn(rb"(import\s+source)\s+%s+\s+from\b" % WORD, b"import", "'import'"),
     _StandIn(rb"(import)\s*\.\s*(?:source|defer)\b", b"_", "import"),
-    _StandIn(rb"((?:static\s+)?accessor)[ \t]+%s[\w$#\['\"]" % _NO_OPERATOR, b"static", "'accessor'"),
+    _StandIn(
+        rb"((?:(?:static|abstract|override|declare)\s+)*accessor)[ \t]+%s[\w$#\['\"]" % _NO_OPERATOR,
+        b"static",
+        "'accessor'",
+    ),
     _StandIn(rb"(?:(?<=<)|(?<=</))(this)\.", b"_", "this"),
 )
 _TYPESCRIPT_STAND_INS = (
     _StandIn(rb"(export\s+type)\s*\*", b"export", "'export'"),
+    _StandIn(rb"(abstract\s+override)\s", b"abstract", "'abstract'"),
     _StandIn(rb"(keyof\s+readonly)\s", b"keyof", "'keyof'"),
     _StandIn(rb"(new)\s+(?=new\b)", b"~", "'new'"),
     _StandIn(
