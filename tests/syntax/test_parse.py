@@ -153,11 +153,18 @@ def test_newer_and_rarer_syntax(source: str, kind: str, expected: list[str], dia
         ("type A=keyof readonly B[]", ["A", "B"]),
         ("interface A{a():B\n<T>(b):C\n<U extends D>(c):E}", ["A", "B", "T", "b", "C", "U", "D", "c", "E"]),
         ("abstract class A{abstract override readonly a:B;abstract accessor b:C}", ["A", "B", "C"]),
+        ("x=a.b<{c:D}>`e`", ["x", "a", "D"]),
+        ("let a:(number)=>B<<T>(c)=>T>", ["a", "number", "B", "T", "c", "T"]),
+        (";let // a\nb=1,c:D", ["b", "c", "D"]),
         ("x=<T>new new a", ["x", "T", "a"]),
     ],
 )
 def test_typescript(source: str, names: list[str]) -> None:
     assert texts(read(source, "typescript"), *NAMES) == names
+
+
+def test_a_tag_takes_type_arguments() -> None:
+    assert texts(read("x=a<B>`c`", "typescript"), "type_identifier") == ["B"]
 
 
 def test_repairs_leave_strings_and_comments_alone() -> None:

@@ -22,16 +22,24 @@ _MOST_FAILURES_IN_A_ROW = 100
 
 
 def repair_failures(attempt: Attempt, patch: Patch) -> None:
-    """Repairs all the failures that it can. Raises `Misread` if the first is not among them."""
+    """Repairs the first failure and all others of its sort, or raises `Misread`.
+
+    The rest wait for another round. Many are only echoes of a failure before, and a repair would harm them.
+    """
     repairs: list[Repair] = []
     unexplained: list[int] = []
 
+    def sort_of(repair: Repair) -> tuple[bytes, bytes]:
+        hidden = attempt.text[repair.offset : _match_end(_TOKEN, attempt.text, repair.offset)]
+        return repair.text, hidden if isinstance(repair, Overwrite) else b""
+
     def visit(offset: int) -> bool:
-        if found := patch.untried(_Failure(attempt, offset).repairs()):
+        found = patch.untried(_Failure(attempt, offset).repairs())
+        if found and (not repairs or sort_of(found[0]) == sort_of(repairs[0])):
             repairs.extend(found)
             unexplained.clear()
         else:
-            unexplained.append(offset)  # a later one may be only an echo of the failure before
+            unexplained.append(offset)
         return bool(repairs) and len(unexplained) < _MOST_FAILURES_IN_A_ROW
 
     attempt.visit_failures(visit)
@@ -70,6 +78,7 @@ class _Failure:
             self._odd_space()
             or self._html_comment()
             or self._markup()
+            or self._typed_template()
             or self._missing_semicolon()
             or self._word_as_name()
             or self._parenthesized_target()
@@ -108,6 +117,10 @@ class _Failure:
         ):
             return [Overwrite(self.start, b"_", only_in=("jsx_attribute",))]
         return []
+
+    def _typed_template(self) -> list[Repair]:
+        """The grammar gives type arguments to a call, but not to a template's tag."""
+        return [Insert(self.start, b"()")] if self.previous.endswith(b">") and self.token == b"`" else []
 
     def _missing_semicolon(self) -> list[Repair]:
         """The language's own rule: a token that cannot go on with the line before starts a statement."""

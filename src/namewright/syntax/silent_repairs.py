@@ -97,10 +97,22 @@ class _Reading:
         yield from self.definitions(starts)
         yield from self.let_declarations(starts)
         yield from self.line_ends()
-        # The TypeScript grammar ends a statement at `new` and a newline. Any prefix operator reads on.
-        words = self.spelled(b"new", self.tree.find("identifier"))
-        words = words[self.ends_line(words) & ~self.tree.in_field("name", "alias", at=words)]
-        yield from (Overwrite(at, b"~  ", "'new'") for at in self.tree.start[words].tolist())
+        if "type_arguments" in self.tree.kind_names:
+            yield from self.typescript_expressions()
+
+    def typescript_expressions(self) -> Iterator[Repair]:
+        tree = self.tree
+        # The grammar ends a statement at `new` and a newline. After any prefix operator it reads on.
+        words = self.spelled(b"new", tree.find("identifier"))
+        words = words[self.ends_line(words) & ~tree.in_field("name", "alias", at=words)]
+        yield from (Overwrite(at, b"~  ", "'new'") for at in tree.start[words].tolist())
+        # It reads a tag with a type argument as two comparisons.
+        closers = self.tokens_of("'>'")
+        closers = closers[tree.is_kind("'`'", at=self.token_after(closers))]
+        openers = self.tokens_of("'<'")
+        closers = closers[tree.is_kind("binary_expression", at=tree.parent[closers])]
+        closers = closers[np.isin(tree.parent[closers] + 1, tree.parent[openers])]
+        yield from (Insert(at, b"()") for at in tree.end[closers].tolist())
 
     def blocks(self, statement_starts: Indices) -> Iterator[Repair]:
         """A brace that starts a statement or an arrow's body opens a block, never an object."""

@@ -71,6 +71,10 @@ _STAND_INS = (
 _TYPESCRIPT_STAND_INS = (
     _StandIn(rb"(export\s+type)\s*\*", b"export", "'export'"),
     _StandIn(rb"(abstract\s+override)\s", b"abstract", "'abstract'"),
+    _StandIn(rb"(any|boolean|never|number|object|string|symbol|unknown)(?=(?:,[\w\s,]*)?\)\s*=>)", b"_"),
+    _StandIn(
+        rb"(?<![^\n;{}])[ \t]*(let)(?=[ \t]*[\r\n/])%s%s[\w$]" % (_SPACES, _NO_OPERATOR), b"var", "'let'"
+    ),
     _StandIn(rb"(keyof\s+readonly)\s", b"keyof", "'keyof'"),
     _StandIn(rb"(new)\s+(?=new\b)", b"~", "'new'"),
     _StandIn(
@@ -85,7 +89,10 @@ _INSERTIONS = (
     (rb"export\s+default\s+(?:async\s+)?function\s*\*?(?=\s*[(<])", b" _"),
     (rb"export\s+default\s+(?:abstract\s+)?class(?=\s*[{<]|\s+(?:extends|implements)\b)", b" _"),
 )
-_TYPESCRIPT_INSERTIONS = ((rb"[\n;{}][ \t]*(?=global\s*\{)", b"declare "),)
+_TYPESCRIPT_INSERTIONS = (
+    (rb"[\n;{}][ \t]*(?=global\s*\{)", b"declare "),
+    (rb"\w<(?=<\w+(?:>\(|\s+extends\b))", b" "),
+)
 _SINGLE_BYTES = re.compile(rb"""@[\w$.]+\.(#)|\w="[^"\n]*(&)"|\w='[^'\n]*(&)'""")
 
 
