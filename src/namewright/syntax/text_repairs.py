@@ -71,12 +71,17 @@ _STAND_INS = (
 _TYPESCRIPT_STAND_INS = (
     _StandIn(rb"(export\s+type)\s*\*", b"export", "'export'"),
     _StandIn(rb"(abstract\s+override)\s", b"abstract", "'abstract'"),
+    # A parameter named like a type: `(number) => void`.
     _StandIn(rb"(any|boolean|never|number|object|string|symbol|unknown)(?=(?:,[\w\s,]*)?\)\s*=>)", b"_"),
+    # A `let` that ends its line.
     _StandIn(
         rb"(?<![^\n;{}])[ \t]*(let)(?=[ \t]*[\r\n/])%s%s[\w$]" % (_SPACES, _NO_OPERATOR), b"var", "'let'"
     ),
+    # Pairs of modifiers that the grammar lacks.
     _StandIn(rb"(keyof\s+readonly)\s", b"keyof", "'keyof'"),
+    # `new new A`, whose second `new` the grammar takes for a name.
     _StandIn(rb"(new)\s+(?=new\b)", b"~", "'new'"),
+    # `import("a").B<C>` and `import("a").B[]` as types.
     _StandIn(
         rb"""(import\(\s*(["'])[^"'\n]*\2(?:\s*,\s*\{[^()]*\})?\s*\))(?=\[|\.(?!then\b|catch\b|finally\b))""",
         b"_",
