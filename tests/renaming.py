@@ -41,7 +41,9 @@ def worst_names(program: Program) -> Candidates:
     for binding, own in enumerate(program.bindings.names):
         others = [name for name in (*program.bindings.spellings, "React", "exports", "h") if name != own]
         names = [*generator.sample(_ILLEGAL, 3), *generator.sample(others, min(len(others), 5)), "value"]
-        candidates[binding] = list(zip(names, sorted((generator.uniform(0.1, 1) for _ in names), reverse=True), strict=True))
+        candidates[binding] = list(
+            zip(names, sorted((generator.uniform(0.1, 1) for _ in names), reverse=True), strict=True)
+        )
     return candidates
 
 

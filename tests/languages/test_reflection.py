@@ -139,6 +139,8 @@ p(Object.keys({[f]:1})[0])
 var o={};o[f]=1;p(Object.keys(o)[0])
 p(f=="function f(a,b){return a+z(b)}")
 p(encodeURIComponent(f))
+(g=>{if(typeof g!="function"||p)p(""+g)})(f)
+(g=>{if(typeof g!="function")g=f,p(""+g)})(0)
 p(new Error(f).message)
 p(JSON.stringify({o:{f}},(k,v)=>typeof v=="function"?v.toString():v))
 var o={m(a){return a}};p(o.m+"")
@@ -185,6 +187,7 @@ def test_a_bystander_stays_free(trap: str) -> None:
         "for(const k of new Map([['k',f]]).keys())p(`${k}`)",
         "for(var k in f)p(f[k])",
         "f.name=1",
+        "(g=>{if('function'!=typeof g&&g!==null)throw Error('bad '+String(g)+g)})(f)",
         "class B extends A{toString(){return super.toString()}}p(new B+'')",
     ],
 )
@@ -210,6 +213,8 @@ def test_a_read_text_keeps_the_outer_names_that_it_mentions() -> None:
         ("class C# extends Base{}", "class Base{constructor(){this.kind=this.constructor.name}}"),
         ("function C#(){} all.push({run:C#});", "const all=[];for(const entry of all)entry.run.name"),
         ("function C#(db){} inject(C#);", "function inject(f){f.toString()}"),
+        ("function C#(){} spawn(C#);", "function spawn(f){new Worker(`(${f})()`)}"),
+        ("function C#(){} all.push(C#);", "const all=[];all.map(String)"),
     ],
 )
 def test_hundreds_of_functions_are_traced_to_one_reader(declaration: str, use: str) -> None:
@@ -220,6 +225,13 @@ def test_hundreds_of_functions_are_traced_to_one_reader(declaration: str, use: s
 def test_a_helper_that_everything_shares_ties_nothing_together() -> None:
     calls = "".join(f"function f{number}(){{}}same(f{number})();same({{}});" for number in range(300))
     assert kept("const same=x=>x;''+same(1);same({}).name;" + calls) == {}
+
+
+def test_calls_that_feed_themselves_come_to_an_end() -> None:
+    cycles = (
+        "var t=setTimeout,a=[Reflect.apply];t(t,0,t);a.push(a);a[0](...a);var B=class extends B{};new B(t);"
+    )
+    assert kept(cycles + "function f(){}f.name") == {"f": KeptBecause.NAME_IS_READ}
 
 
 def test_a_long_chain_of_subclasses_needs_no_recursion() -> None:

@@ -100,6 +100,12 @@ def test_a_type_gets_no_primitive_name() -> None:
     ]
 
 
+def test_a_constructor_hides_nothing_that_a_compiler_moves_into_it() -> None:
+    program = program_of("let a;class B{x=a;constructor(c){}m(d){}}", ".mts")
+    expected = b"let value;class Value{x=value;constructor(value2){}m(value){}}"
+    assert rename(program, one_name_for_all(program)) == expected
+
+
 def test_a_crowded_scope_takes_linear_time() -> None:
     program = program_of(f"let {','.join(f'a{number}' for number in range(10_000))}", ".mjs")
     started = time.process_time()

@@ -69,6 +69,11 @@ class Bindings:
             np.append(self.use_node, -1)[use] == nodes, np.append(self.use_binding, FREE)[use], FREE
         )
 
+    def declared_before(self, nodes: Indices) -> Mask:
+        """Given a node for each use: whether the name's scope starts before it, as a free name's does."""
+        scope_start: Indices = np.append(self.scope_node[self.scope], 0)[self.use_binding]
+        return scope_start < nodes
+
     def reached_by(self, uses: Mask) -> Mask:
         """For each binding, whether one of these uses names it."""
         reached = np.zeros(len(self) + 1, bool)  # the spare last entry takes the free uses

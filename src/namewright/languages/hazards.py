@@ -32,3 +32,4 @@ class Hazards:
     kept: dict[int, KeptBecause]  # the bindings whose renaming the program could notice
     verbatim: Indices  # nodes, none inside another, whose text must stay as it is, whitespace included
     reserved: frozenset[str]  # names that this file uses implicitly, so that no binding may take one
+    moved_uses: list[tuple[int, int]]  # a use, and a scope that a compiler may move it into

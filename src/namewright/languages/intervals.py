@@ -32,7 +32,7 @@ class Nest:
 
     def _latest(self, depth: Integers, started: Integers) -> Indices:
         found = self._keys[np.searchsorted(self._keys, depth * self._stride + started, "right") - 1]
-        return (found % self._stride - 1).astype(np.int32)
+        return np.array(found % self._stride - 1, np.int32)
 
 
 def enclosing(tree: Tree, holders: Indices, nodes: Indices) -> Indices:

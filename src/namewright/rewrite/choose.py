@@ -3,6 +3,7 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -32,7 +33,7 @@ def choose_names(
     `candidates` holds names with their probabilities, best first. They may be any strings.
     """
     bindings, rules = program.bindings, NamingRules(program)
-    claims = _Claims(bindings)
+    claims = _Claims(bindings, program.hazards.moved_uses)
     chosen: dict[int, Choice] = {}
     options: dict[int, list[Candidate]] = {}
     for binding, name in enumerate(bindings.names):
@@ -103,16 +104,15 @@ class _Claims:
     one would capture a use of the outer. A free name spans the scopes from its uses to the top.
     """
 
-    def __init__(self, bindings: Bindings) -> None:
+    def __init__(self, bindings: Bindings, moved_uses: list[tuple[int, int]]) -> None:
         count = len(bindings)
         parent = bindings.scope_parent.tolist()
         homes = bindings.scope.tolist() + [0] * len(bindings.spellings)
         self._spans = [{home} for home in homes]
         owner = np.where(bindings.use_binding == FREE, count + bindings.use_name, bindings.use_binding)
         is_deeper = bindings.use_scope != np.array(homes, np.int32)[owner]
-        for index, scope in zip(
-            owner[is_deeper].tolist(), bindings.use_scope[is_deeper].tolist(), strict=True
-        ):
+        uses = zip(owner[is_deeper].tolist(), bindings.use_scope[is_deeper].tolist(), strict=True)
+        for index, scope in chain(uses, ((owner[use], scope) for use, scope in moved_uses)):
             span = self._spans[index]
             while scope not in span:
                 span.add(scope)

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from namewright.errors import SourceSyntaxError, VerificationError
 from namewright.languages.bindings import FREE, Bindings
 from namewright.languages.javascript import Program, bind
+from namewright.languages.javascript.source_type import has_module_syntax
 from namewright.rewrite.edits import Edits
 from namewright.syntax.parse import parse
 from namewright.syntax.positions import line_and_column
@@ -17,8 +19,9 @@ from namewright.syntax.tree import COMMENTS, Indices, Mask, Tree, count_before, 
 def verify(program: Program, names: Sequence[str], edits: Edits, rendered: Rendered) -> None:
     """Raises VerificationError unless tokens and structure are the same and each use reaches what it did."""
     old, old_bindings = program.tree, program.bindings
+    is_module = program.source_type == "module" or has_module_syntax(old)
     try:
-        new = parse(rendered.text, program.dialect, path="output", module=program.source_type == "module")
+        new = parse(rendered.text, program.dialect, path="output", module=is_module)
     except SourceSyntaxError as error:
         raise VerificationError(f"the renamed program does not parse: {error}") from error
     new_bindings = bind(new, program.source_type)
@@ -106,7 +109,7 @@ def _shape(tree: Tree, counted: Mask, uses: Indices) -> tuple[Indices, Indices]:
     return kind[counted], count_before(counted)[tree.stop[counted]]
 
 
-def _bytes_of(tree: Tree, nodes: Indices, length: Indices) -> Indices:
+def _bytes_of(tree: Tree, nodes: Indices, length: Indices) -> NDArray[np.uint8]:
     offsets = count_before(length)
     index = np.repeat(tree.start[nodes] - offsets[:-1], length) + np.arange(offsets[-1], dtype=np.int32)
-    return np.frombuffer(tree.source, np.uint8)[index]
+    return np.frombuffer(tree.source, np.uint8).take(index.astype(np.intp))

@@ -44,7 +44,9 @@ def bind(tree: Tree, source_type: SourceType) -> Bindings:
         return_index=True,
         return_inverse=True,
     )
-    group = _join(first[same_scope], np.hstack([tied, [np.arange(len(declared)), reached[declared]]]))
+    group = _join(
+        first[same_scope].astype(np.int32), np.hstack([tied, [np.arange(len(declared)), reached[declared]]])
+    )
 
     earliest = np.full(len(declared), len(found.node), np.int32)
     np.minimum.at(earliest, group, declared)

@@ -11,7 +11,7 @@ from namewright.languages.javascript import jsx
 from namewright.languages.javascript.flow import find_reflection
 from namewright.languages.javascript.occurrences import CLASSES, WRAPPERS, has_child
 from namewright.languages.javascript.source_type import SourceType
-from namewright.languages.javascript.typescript import member_names, typescript_hazards
+from namewright.languages.javascript.typescript import member_names, moved_uses, typescript_hazards
 from namewright.syntax.tree import Indices, Mask, Tree, where
 
 COMMONJS_NAMES = frozenset({"exports", "require", "module", "__filename", "__dirname"})
@@ -37,8 +37,7 @@ def find_hazards(tree: Tree, source_type: SourceType, bindings: Bindings) -> Haz
         yield KeptBecause.EVAL, bindings.visible_from(_direct_evals(tree, bindings))
         yield KeptBecause.WITH, _looked_up_through_with(tree, bindings)
         if factories:
-            configured = is_top_level & bindings.named(jsx.CONFIGURED_FACTORIES)
-            yield KeptBecause.JSX_FACTORY, configured | bindings.named(factories)
+            yield KeptBecause.JSX_FACTORY, jsx.configured_factories(bindings) | bindings.named(factories)
         yield from typescript_hazards(tree, bindings, members)
         yield KeptBecause.DECORATED, _seen_by_decorators(tree, bindings)
         yield KeptBecause.NAME_IS_READ, _names_of(tree, bindings, reflection.name_is_read)
@@ -53,7 +52,12 @@ def find_hazards(tree: Tree, source_type: SourceType, bindings: Bindings) -> Haz
             kept.setdefault(binding, reason)
     texts = reflection.text_is_read
     implicit = factories | {bindings.names[index] for index in kept if kept[index] is KeptBecause.JSX_FACTORY}
-    return Hazards(kept, texts[Nest(texts, tree.stop[texts]).parents() < 0], frozenset(members | implicit))
+    return Hazards(
+        kept,
+        texts[Nest(texts, tree.stop[texts]).parents() < 0],
+        frozenset(members | implicit),
+        moved_uses(tree, bindings),
+    )
 
 
 def _exported(tree: Tree, bindings: Bindings) -> Mask:
@@ -87,8 +91,7 @@ def _looked_up_through_with(tree: Tree, bindings: Bindings) -> Mask:
     if not len(statements):
         return np.zeros(len(bindings), bool)
     body = enclosing(tree, tree.child_by_field("body")[statements], bindings.use_node)
-    declared_at = np.append(bindings.scope_node[bindings.scope], 0)[bindings.use_binding]
-    return bindings.reached_by(declared_at < body)
+    return bindings.reached_by(bindings.declared_before(body))
 
 
 def _seen_by_decorators(tree: Tree, bindings: Bindings) -> Mask:
@@ -102,7 +105,7 @@ def _seen_by_decorators(tree: Tree, bindings: Bindings) -> Mask:
     classes = classes[classes >= 0]
     nodes = bindings.use_node
     annotates = tree.is_kind("type_identifier", at=nodes) & tree.within(classes)[nodes]
-    is_metadata = bindings.reached_by(annotates) & (bindings.kind == BindingKind.CLASS)
+    is_metadata: Mask = bindings.reached_by(annotates) & (bindings.kind == BindingKind.CLASS)
     return is_metadata | _names_of(tree, bindings, classes)
 
 

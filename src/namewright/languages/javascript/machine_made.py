@@ -58,7 +58,8 @@ def looks_machine_made(tree: Tree, bindings: Bindings) -> Mask:
         look[look == _Look.ODD_TRIPLE] = _Look.ODD
         look[(look == _Look.SHORT_WORD) & np.array([len(name) == 3 for name in bindings.names])] = _Look.IDIOM
     is_minified = _stretches(_evidence(tree, bindings, look))
-    return (look == _Look.GENERATED) | (is_minified & (look >= _Look.IDIOM))
+    is_generated: Mask = look == _Look.GENERATED
+    return is_generated | (is_minified & (look >= _Look.IDIOM))
 
 
 def _look_of(name: str) -> _Look:

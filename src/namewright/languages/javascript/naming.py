@@ -20,18 +20,20 @@ def _words(text: str) -> frozenset[str]:
 
 
 # Keywords, words that are keywords in some places, and values that read as literals.
-RESERVED = SPECIAL_NAMES | _words(
+_RESERVED = SPECIAL_NAMES | _words(
     """break case catch class const continue debugger default delete do else enum export extends false
     finally for function if import in instanceof new null return super switch this throw true try typeof var
     void while with implements interface let package private protected public static yield as async await
     of using NaN Infinity globalThis"""
 )
+# Compiled JSX and TypeScript use these globals where the source does not.
+_USED_BY_COMPILERS = _words("Object Promise Reflect Symbol WeakMap WeakSet")
 _RESERVED_IN_TYPESCRIPT = _words(
     """abstract accessor asserts declare global infer is keyof module namespace out override readonly
     satisfies unique"""
 )
 _RESERVED_FOR_TYPES = _words(
-    "any bigint boolean from intrinsic never number object string symbol type unknown"
+    "any bigint boolean from get intrinsic never number object set string symbol type unknown"
 )
 
 # ASCII only: other letters depend on the engine's Unicode version and on the file's encoding.
@@ -44,8 +46,11 @@ class NamingRules:
         tree, bindings = program.tree, program.bindings
         is_typescript = program.dialect != "javascript"
         self._names = bindings.names
-        self._reserved = (
-            RESERVED | program.hazards.reserved | (_RESERVED_IN_TYPESCRIPT if is_typescript else set())
+        is_compiled = is_typescript or jsx.factories(tree)
+        self._reserved = _RESERVED.union(
+            program.hazards.reserved,
+            _USED_BY_COMPILERS if is_compiled else (),
+            _RESERVED_IN_TYPESCRIPT if is_typescript else (),
         )
         self._is_top_level = (bindings.scope == 0).tolist()
         self._is_type = (names_types(tree, bindings) & is_typescript).tolist()
@@ -90,6 +95,8 @@ def _constructors(program: Program) -> Mask:
 
     is_declarator = tree.is_kind("variable_declarator", at=tree.parent[bindings.declaration])
     value = np.where(is_declarator, tree.child_by_field("value")[tree.parent[bindings.declaration]], -1)
-    is_function = (bindings.kind == BindingKind.FUNCTION) | tree.is_kind("function_expression", at=value)
+    is_function: Mask = (bindings.kind == BindingKind.FUNCTION) | tree.is_kind(
+        "function_expression", at=value
+    )
     is_class = np.isin(bindings.kind, (BindingKind.CLASS, BindingKind.TYPE)) | tree.is_kind("class", at=value)
     return is_class | (is_function & bindings.reached_by(is_constructed))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from namewright.languages.intervals import Nest, enclosing
-from namewright.languages.javascript.occurrences import CLASSES
+from namewright.languages.javascript.occurrences import CLASSES, kind_of
 from namewright.syntax.tree import Indices, Mask, Tree, where
 
 _BLOCKS = ("statement_block", "switch_body", "for_statement", "for_in_statement", "index_signature")
@@ -104,19 +104,22 @@ def in_strict_code(tree: Tree, nodes: Indices) -> Mask:
 
 def _prologue_of(tree: Tree, string: int) -> int | None:
     """The program or function body among whose directives this string stands."""
-
-    def kind(node: int) -> str:
-        return tree.kind_names[tree.kind[node]]
-
     statement = int(tree.parent[string])
     block = int(tree.parent[statement])
-    owner = kind(tree.parent[block])
-    if block and not (kind(block) == "statement_block" and ("function" in owner or "method" in owner)):
+    owner = kind_of(tree, tree.parent[block])
+    if block and not (
+        kind_of(tree, block) == "statement_block" and ("function" in owner or "method" in owner)
+    ):
         return None
     child = block + 1
     while child <= statement:
-        is_directive = kind(child) == "expression_statement" and kind(child + 1) == "string"
-        if not is_directive and kind(child) not in ("'{'", "comment", "html_comment", "hash_bang_line"):
+        is_directive = kind_of(tree, child) == "expression_statement" and kind_of(tree, child + 1) == "string"
+        if not is_directive and kind_of(tree, child) not in (
+            "'{'",
+            "comment",
+            "html_comment",
+            "hash_bang_line",
+        ):
             return None
         child = tree.stop[child]
     return block

@@ -6,6 +6,7 @@ import numpy as np
 
 from namewright.languages.bindings import BindingKind, Bindings
 from namewright.languages.hazards import KeptBecause
+from namewright.languages.intervals import enclosing
 from namewright.languages.javascript.occurrences import decode_name, has_child
 from namewright.syntax.tree import Mask, Tree, where
 
@@ -43,6 +44,31 @@ def parameter_properties(tree: Tree, bindings: Bindings) -> Mask:
     modifiers = tree.is_kind("accessibility_modifier", "override_modifier", "'readonly'")
     is_property[is_property] = has_child(tree, tree.parent[bindings.use_node[is_property]], modifiers)
     return is_property
+
+
+def moved_uses(tree: Tree, bindings: Bindings) -> list[tuple[int, int]]:
+    """Pairs each outer name in a field's initialiser with the scope of the class's constructor.
+
+    The compiler may move initialisers there, and does not rename a parameter that then captures the name.
+    """
+    fields = tree.find("public_field_definition")
+    fields = fields[~has_child(tree, fields, tree.is_kind("'static'"))]
+    if not len(fields):
+        return []
+    methods = where(tree.is_kind("method_definition", at=bindings.scope_node))
+    names = tree.texts(tree.child_by_field("name")[bindings.scope_node[methods]])
+    constructors = methods[[name == b"constructor" for name in names]]
+    scope_of_body = dict(
+        zip(tree.parent[bindings.scope_node[constructors]].tolist(), constructors.tolist(), strict=True)
+    )
+    field = enclosing(tree, fields, bindings.use_node)
+    uses = where(bindings.declared_before(field))
+    bodies = tree.parent[field[uses]].tolist()
+    return [
+        (use, scope_of_body[body])
+        for use, body in zip(uses.tolist(), bodies, strict=True)
+        if body in scope_of_body
+    ]
 
 
 def member_names(tree: Tree, bindings: Bindings, exported: Mask) -> set[str]:

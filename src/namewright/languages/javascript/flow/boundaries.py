@@ -39,16 +39,14 @@ def read_exports(reader: Reader, exported: Mask) -> None:
         heap.store(module, key, cell)
     defaults = tree.find("export_statement")
     defaults = defaults[has_child(tree, defaults, tree.is_kind("'default'"))]
-    for cell in cell_list(
-        np.maximum(cells.of_child(defaults, "value"), cells.of_child(defaults, "declaration"))
-    ):
+    values = np.maximum(cells.of_child(defaults, "value"), cells.of_child(defaults, "declaration"))
+    for cell in cell_list(values):
         heap.store(module, b"default", cell)
 
     imports = tree.parent[tree.find("import")]
     names = cells.child(tree.find("internal_module", "module"), "name")
-    names = reader.bindings.use_node[
-        np.searchsorted(reader.bindings.use_node, names[~tree.is_kind("string", at=names)])
-    ]
+    uses = reader.bindings.use_node  # of the path `A.B`, the variable is the first name
+    names = uses[np.searchsorted(uses, names[~tree.is_kind("string", at=names)])]
     for cell in cell_list(cells.of[np.append(imports, names)]):
         reader.graph.flow(module, cell)
 
@@ -63,9 +61,7 @@ def read_jsx(reader: Reader) -> None:
         for key in path:
             cell = heap.loaded(cell, key.encode(errors="replace"))
         reader.graph.flow(cell, factory)
-    for cell in bindings.declaration[
-        (bindings.scope == 0) & bindings.named(jsx.CONFIGURED_FACTORIES)
-    ].tolist():
+    for cell in bindings.declaration[jsx.configured_factories(bindings)].tolist():
         reader.graph.flow(cell, factory)
 
     tags = tree.find("jsx_opening_element", "jsx_self_closing_element")

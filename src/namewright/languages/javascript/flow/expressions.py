@@ -89,7 +89,7 @@ def _enumerating(reader: Reader) -> Indices:
     """The cells of the variables of `for (key in object)` loops."""
     loops = reader.tree.parent[reader.tree.find("'in'")]
     keys = reader.cells.of_child(loops[reader.tree.is_kind("for_in_statement", at=loops)], "left")
-    return keys[keys != NOTHING]
+    return keys[where(keys != NOTHING)]
 
 
 def _read_patterns(reader: Reader) -> Indices:
@@ -124,7 +124,8 @@ def _read_patterns(reader: Reader) -> Indices:
     loops = loops[tree.is_kind("for_in_statement", at=loops)]
     for iterable, cell in rows(cells.of_child(loops, "right"), cells.of_child(loops, "left")):
         heap.load(iterable, ELEMENTS, cell)
-    return cells.unwrapped[np.concatenate([collected, properties, items, cells.child(loops, "left")])]
+    assigned: Indices = np.concatenate([collected, properties, items, cells.child(loops, "left")])
+    return cells.unwrapped[assigned]
 
 
 def _read_properties(reader: Reader, assigned: Indices) -> None:

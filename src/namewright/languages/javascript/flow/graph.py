@@ -6,6 +6,7 @@ from typing import Any
 
 NOTHING = -1  # the cell of an expression that can be no object, such as a number
 
+Values = frozenset[int]  # immutable, so that cells along a path share one set
 # Called with each value that reaches a watched cell, then that cell, then the watcher's own argument.
 Reaction = Callable[[int, int, Any], None]
 
@@ -19,16 +20,16 @@ class Graph:
     """
 
     def __init__(self, first_unused_cell: int, capacity: int) -> None:
-        self._capacity = capacity
-        self._crowded: set[int] = set()
+        self.capacity = capacity
+        self.crowded: set[int] = set()
         self._last_cell = first_unused_cell - 1
-        self._held: dict[int, set[int]] = {}
-        self._arriving: dict[int, set[int]] = {}
+        self._held: dict[int, Values] = {}
+        self._arriving: dict[int, Values] = {}
         self._queue: deque[int] = deque()
         self._targets: defaultdict[int, list[int]] = defaultdict(list)
         self._sources: defaultdict[int, list[int]] = defaultdict(list)  # source, cause, source, cause...
         self._watchers: defaultdict[int, list[tuple[Reaction, Any]]] = defaultdict(list)
-        self._late_watchers: list[tuple[Reaction, Any, int, list[int]]] = []
+        self._late_watchers: list[tuple[Reaction, Any, int, Values]] = []
         # Cells where paths from different callers or keys cross, so that what comes out is partly a guess.
         self.crossings: set[int] = set()
 
@@ -38,7 +39,7 @@ class Graph:
 
     def create(self, cell: int) -> int:
         """Makes the cell the origin of a value."""
-        self._arrive(cell, {cell})
+        self._arrive(cell, frozenset((cell,)))
         return cell
 
     def flow(self, source: int, target: int, cause: int = NOTHING) -> None:
@@ -53,16 +54,17 @@ class Graph:
         if cell >= 0:
             self._watchers[cell].append((reaction, argument))
             if held := self._held.get(cell):
-                self._late_watchers.append((reaction, argument, cell, list(held)))
+                self._late_watchers.append((reaction, argument, cell, held))
 
     def unwatch_all(self) -> None:
         self._watchers.clear()
 
-    def _arrive(self, cell: int, values: set[int]) -> None:
-        if arriving := self._arriving.get(cell):
-            arriving |= values
-        elif cell not in self._crowded:
-            self._arriving[cell] = values.copy()
+    def _arrive(self, cell: int, values: Values) -> None:
+        if cell in self._arriving:
+            if len(self._arriving[cell]) <= self.capacity:  # or else it is crowded already
+                self._arriving[cell] |= values
+        elif cell not in self.crowded:
+            self._arriving[cell] = values
             self._queue.append(cell)
 
     def solve(self) -> None:
@@ -82,8 +84,8 @@ class Graph:
             values -= held
             if not values:
                 return
-        if len(values) + len(held or ()) > self._capacity:
-            self._crowded.add(cell)
+        if len(values) + len(held or ()) > self.capacity:
+            self.crowded.add(cell)
             self._held.pop(cell, None)
             return
         self._held[cell] = held | values if held else values
@@ -123,11 +125,11 @@ class Graph:
                         reached.add(source)
                         order.append(source)
 
-    def values(self, cell: int) -> set[int]:
+    def values(self, cell: int) -> Values:
         """Empty if the cell is crowded."""
-        return self._held.get(cell, set())
+        return self._held.get(cell, frozenset())
 
     def _trusted_sources(self, cell: int) -> list[int]:
         """Leaves out the edges that a cell caused before it turned out to be crowded."""
         edges = iter(self._sources.get(cell, ()))
-        return [source for source in edges if next(edges) not in self._crowded]
+        return [source for source in edges if next(edges) not in self.crowded]

@@ -16,6 +16,7 @@ _NOT_ENUMERATED = frozenset({PROTO, b"prototype", b"constructor", ENTRY_KEYS, EN
 _NEVER_COMPUTED = _NOT_ENUMERATED | {_EVERY, b"call", b"apply", b"bind"}
 _ANY_KEY = frozenset({UNKNOWN, ELEMENTS})
 _HOLDING_ELEMENTS = frozenset({b"value", b"reason"})  # of an iterator's result or a settled promise
+_DEEPEST_NATIVE = 2  # built-in functions can be handed one another for ever: `setTimeout(setTimeout, ...)`
 
 
 class Call(NamedTuple):
@@ -57,13 +58,13 @@ class Heap:
         self.natives: dict[int, Callable[[Call], None]] = {}  # what calling a built-in function does
         self.collections: set[int] = set()
         self.constructor_of: dict[int, int] = {}
-        self.written: set[int] = set()  # the values to which the program adds properties
+        self.written: dict[int, set[int]] = {}  # by value, the cells of the properties that are written
         self.named_loads: dict[int, tuple[int, bytes]] = {}  # the base and the key, by target
         self.function_prototype = self.new_object()
         self._instances: dict[int, int] = {}
         self._fields: dict[tuple[int, bytes], int] = {}
-        self._enumerated: set[int] = set()
-        self._delegated: set[tuple[int, int]] = set()
+        self._delegated: set[tuple[int, ...]] = set()
+        self._native_depth = 0
 
     def new_object(self) -> int:
         return self.graph.create(self.graph.new_cell())
@@ -99,6 +100,9 @@ class Heap:
 
     def _connect_field(self, value: int, key: bytes, cell: int) -> None:
         graph = self.graph
+        if key == _EVERY:
+            for written in self.written.get(value, ()):
+                graph.flow(written, cell)
         if key == PROTO:
             if value in self.functions:
                 graph.flow(self.function_prototype, cell)
@@ -119,10 +123,9 @@ class Heap:
     def own_field(self, value: int, key: bytes) -> int:
         """The cell of a property, for writing to."""
         cell = self.field(value, key)
-        if cell not in self._enumerated and key not in _NOT_ENUMERATED:
-            self._enumerated.add(cell)
-            self.written.add(value)
-            self.graph.flow(cell, self.field(value, _EVERY))
+        if key not in _NOT_ENUMERATED and cell not in (written := self.written.setdefault(value, set())):
+            written.add(cell)
+            self.graph.flow(cell, self._fields.get((value, _EVERY), NOTHING))
         return cell
 
     def any_field(self, value: int) -> int:
@@ -173,13 +176,16 @@ class Heap:
             self.graph.flow(value, target, source)
 
     def call(self, callee: int, call: Call) -> None:
-        self.graph.watch(callee, self._enter, call)
+        self.graph.watch(callee, self._enter, (call, self._native_depth))
 
-    def _enter(self, value: int, callee: int, call: Call) -> None:
+    def _enter(self, value: int, callee: int, site: tuple[Call, int]) -> None:
+        call, depth = site
         function = self.functions.get(value)
         if function is None:
-            if value in self.natives:
+            if value in self.natives and depth < _DEEPEST_NATIVE:
+                self._native_depth = depth + 1
                 self.natives[value](call)
+                self._native_depth = 0
             return
         flow = self.graph.flow
         this, arguments, spread, result, constructs, _ = call
@@ -198,8 +204,11 @@ class Heap:
         if function.arguments != NOTHING:
             self.fill(function.arguments, arguments, spread, callee)
         # A cycle of delegates must not pass one call around for ever.
-        if function.delegate != NOTHING and (value, id(arguments)) not in self._delegated:
-            self._delegated.add((value, id(arguments)))
+        if (
+            function.delegate != NOTHING
+            and (passed := (value, this, spread, *arguments)) not in self._delegated
+        ):
+            self._delegated.add(passed)
             self.call(function.delegate, Call(this, arguments, spread, result))
 
     def fill(self, array: int, elements: Sequence[int], spread: int, cause: int = NOTHING) -> None:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from namewright.languages.bindings import Bindings
 from namewright.languages.javascript.flow.cells import GLOBAL_OBJECT, Cells
 from namewright.languages.javascript.flow.graph import NOTHING, Graph
+from namewright.languages.javascript.flow.guards import drop_guarded_conversions
 from namewright.languages.javascript.flow.heap import ELEMENTS, Heap
 from namewright.languages.javascript.flow.library import Library
 from namewright.languages.javascript.flow.sinks import Sinks
@@ -31,6 +32,7 @@ class Reader:
     def __init__(self, tree: Tree, bindings: Bindings) -> None:
         self.tree, self.bindings = tree, bindings
         self.cells = Cells(tree, bindings)
+        drop_guarded_conversions(self.cells, bindings.use_node)
         self.graph = Graph(len(tree), _capacity(bindings))
         self.heap, self.sinks = Heap(self.graph, GLOBAL_OBJECT), Sinks()
         self.library = Library(self.heap, self.sinks, STATICS)
