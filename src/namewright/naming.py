@@ -1,4 +1,4 @@
-"""From an analysed program to a legal name for each binding: the part of `recover` that `evaluate` measures."""
+"""From an analysed program to ranked names: the step that `recover` and `evaluate` share."""
 
 from collections.abc import Callable
 

@@ -1,16 +1,20 @@
 """Spreading work over the machine's cores."""
 
 import os
+import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from multiprocessing import get_context
-from typing import TypeVar
+from concurrent import futures
+from typing import Any, TypeVar
+
+from namewright.errors import NamewrightError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 Progress = Callable[[str, float], None]  # what is being done, and the share of the job that is finished
+
+_work: Callable[[Any], Any] | None = None  # set in a worker process only
 
 
 def no_progress(stage: str, done: float) -> None:
@@ -18,6 +22,9 @@ def no_progress(stage: str, done: float) -> None:
 
 
 def core_count() -> int:
+    """The cores that this process should keep busy. A worker has one, since its siblings have the others."""
+    if _work is not None:
+        return 1
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -27,11 +34,30 @@ def in_processes(work: Callable[[Item], Result], items: Iterable[Item], jobs: in
     if jobs == 1:
         yield from map(work, items)
         return
-    with ProcessPoolExecutor(jobs, get_context("spawn")) as pool:
-        pending: deque[Future[Result]] = deque()
+    from multiprocessing import get_context
+
+    pool = futures.ProcessPoolExecutor(jobs, get_context("spawn"), _start_worker, (work,))
+    pending: deque[futures.Future[Result]] = deque()
+    try:
         for item in items:
-            pending.append(pool.submit(work, item))
+            pending.append(pool.submit(_run, item))
             if len(pending) > 4 * jobs:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+    except futures.BrokenExecutor as error:
+        raise NamewrightError("a worker process died, perhaps for want of memory; try --jobs 1") from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker(work: Callable[[Any], Any]) -> None:
+    """`work` may hold a whole model, so it travels once and not with each item."""
+    global _work
+    _work = work
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker without a traceback of its own
+
+
+def _run(item: object) -> Any:
+    assert _work is not None
+    return _work(item)

@@ -10,6 +10,7 @@ from namewright.corpus import cleaning, git, store
 from namewright.corpus.duplicates import SeenFiles, sketch
 from namewright.corpus.manifest import SPLITS, Repository, read_manifest
 from namewright.errors import NamewrightError
+from namewright.sources import DIALECTS
 from namewright.workers import Progress, in_processes, no_progress
 
 _LANGUAGES = ("javascript", "typescript", "")
@@ -79,7 +80,7 @@ def _export(repository: Repository) -> _Export:
         with git.opened(repository.location, repository.commit) as folder:
             blobs = {}
             for path, blob in git.list_files(folder, repository.commit).items():
-                if not path.endswith(cleaning.SUFFIXES):
+                if not path.endswith(tuple(DIALECTS)):
                     continue
                 if reason := cleaning.reason_from_path(path, repository.exclude):
                     export.dropped[path] = reason

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 Hashes = NDArray[np.uint32]
 Integers = NDArray[np.integer[Any]]
+Costs = Integers | NDArray[np.bool_] | int
 
 
 def hash_text(text: str) -> int:
@@ -40,15 +41,16 @@ def rank_in_run(ordered: Integers) -> Integers:
     return position - np.maximum.accumulate(np.where(run_starts(ordered), position, 0))
 
 
-def order_by(group: Integers, cost: Integers | int = 0) -> Integers:
-    """The stable order by group, then by a cost below 256. Sorting packed integers beats `lexsort` tenfold."""
+def order_by(group: Integers, cost: Costs = 0) -> Integers:
+    """The stable order by group, then by a cost below 256. Packed integers sort faster than `lexsort`."""
     position_bits = len(group).bit_length()
     packed = (group.astype(np.int64) << 8 | np.clip(cost, 0, 255)) << position_bits | np.arange(len(group))
     packed.sort()
-    return packed & (1 << position_bits) - 1
+    order: Integers = packed & (1 << position_bits) - 1
+    return order
 
 
-def cheapest(group: Integers, cost: Integers | int, limit: int) -> Integers:
+def cheapest(group: Integers, cost: Costs, limit: int) -> Integers:
     """The positions of each group's cheapest entries, by group and then by cost."""
     order = order_by(group, cost)
     return order[rank_in_run(group[order]) < limit]
@@ -69,4 +71,4 @@ def matches(wanted: Integers, ordered: Integers) -> tuple[Integers, Integers]:
 
 def magnitude(count: NDArray[Any]) -> Integers:
     """Counts on a coarse scale: exact up to 3, then two steps for each doubling."""
-    return np.minimum(2.2 * np.log2(np.asarray(count) + 1.0), 14).astype(np.int32)
+    return np.asarray(np.minimum(2.2 * np.log2(count + 1.0), 14), np.int32)

@@ -21,7 +21,7 @@ class Paths:
     def __init__(self, outline: Outline) -> None:
         self.outline = outline
         chains = [mix(outline.kind, outline.operator)]
-        ancestor = np.arange(len(outline))
+        ancestor: Integers = np.arange(len(outline))
         for _ in range(_LONGEST_HALF):
             chains.append(mix(chains[-1], outline.role[ancestor]))
             ancestor = outline.parent[ancestor]
@@ -106,10 +106,10 @@ def surroundings(paths: Paths, declarations: Integers, title: Integers) -> Itera
 
 
 def contents(paths: Paths, title: Integers) -> Iterator[Edges]:
-    """For a binding that names a function, class or object: what it returns, and a sample of what it holds."""
+    """What a binding's function returns, and a sample of what its function, class or object holds."""
     outline = paths.outline
     is_owned = (title > 0) & (outline.binding[title] >= 0)
-    returns = np.flatnonzero(outline.is_kind("return_statement") & ~outline.is_leaf)
+    returns: Integers = np.flatnonzero(outline.is_kind("return_statement") & ~outline.is_leaf)
     function = outline.nearest(outline.is_kind("function", "method_definition"))[returns]
     returned = np.flatnonzero(outline.is_kind("return_statement")[outline.parent])
     value = np.zeros(len(outline), np.int32)
@@ -133,7 +133,7 @@ def contents(paths: Paths, title: Integers) -> Iterator[Edges]:
 
 
 def titles(outline: Outline) -> Integers:
-    """For each function, class, object and array, the leaf that it goes by: its name, key or assignee. Else 0."""
+    """The leaf that each function, class, object and array goes by: its name, key or assignee. Else 0."""
     is_titled = outline.is_kind("function", "method_definition", "class", "object", "array")
     gives_name = outline.is_kind("variable_declarator", "assignment_expression", "pair", "field_definition")
     giver = np.where(gives_name[outline.parent], outline.head[outline.parent + 1 - (len(outline) == 1)], 0)

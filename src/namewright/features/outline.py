@@ -7,7 +7,7 @@ import numpy as np
 
 from namewright.features.arrays import Hashes, Integers, hash_text, mix, order_by, rank_in_run
 from namewright.languages.bindings import Bindings
-from namewright.syntax.tree import Mask, Tree
+from namewright.syntax.tree import Indices, Mask, Tree
 
 _MAX_LABEL_BYTES = 48
 
@@ -32,12 +32,12 @@ _SYNONYMS = {
     "function": "program function_expression function_declaration arrow_function generator_function "
     "generator_function_declaration",
     "class": "class_declaration abstract_class_declaration",
-    "identifier": " ".join([*_SHORTHANDS, "type_identifier", "undefined"]),
+    "identifier": " ".join([*_SHORTHANDS, "type_identifier"]),
     "property_identifier": "private_property_identifier",
     "pair": "export_specifier",
     "pair_pattern": "import_specifier",
     "field_definition": "public_field_definition",
-    "constant": "true false null",
+    "constant": "true false null undefined",
     "'=='": "'==='",
     "'!='": "'!=='",
 }
@@ -135,8 +135,9 @@ def outline(tree: Tree, bindings: Bindings) -> Outline:
     # `{a}` becomes the three nodes of `{a: a}`, as it would be once minified.
     copies = np.where(tree.is_kind(*_SHORTHANDS), 3, 1) * kept
     before = np.concatenate([[0], np.cumsum(copies)]).astype(np.int32)
-    origin = np.repeat(nodes, copies[nodes])
-    place, ordinal, unused = (np.repeat(column, copies[nodes]) for column in (place, ordinal, unused))
+    copied = np.repeat(np.arange(len(nodes)), copies[nodes])
+    origin = nodes[copied]
+    place, ordinal, unused = place[copied], ordinal[copied], unused[copied]
     parent, stop = before[tree.nearest(kept)[tree.parent[origin]]], before[tree.stop[origin]]
     kind, operator, binding = kind[origin], operator[origin], binding[origin]
     shorthands = nodes[copies[nodes] == 3]
@@ -166,7 +167,7 @@ def outline(tree: Tree, bindings: Bindings) -> Outline:
 def _spelled_out_constants(tree: Tree) -> Integers:
     unary = tree.find("unary_expression")
     short = unary[(tree.stop[unary] == unary + 3) & tree.is_kind("number", at=tree.stop[unary] - 1)]
-    return short[np.array([text in _CONSTANTS for text in tree.texts(short)], bool)]
+    return np.compress([text in _CONSTANTS for text in tree.texts(short)], short)
 
 
 def _visible(tree: Tree, constants: Integers) -> Mask:
@@ -175,6 +176,8 @@ def _visible(tree: Tree, constants: Integers) -> Mask:
     is_atom = tree.is_kind(*_ATOMS)
     is_atom[constants] = True
     is_cut |= is_atom[tree.parent]
+    casts = tree.find("as_expression", "satisfies_expression")
+    is_cut[tree.stop[casts + 1] + 1] = True  # the type, after the value and the keyword
     return tree.is_named & ~is_cut[tree.nearest(is_cut)]
 
 
@@ -206,7 +209,7 @@ def _places(tree: Tree, nodes: Integers, visible: Mask, is_wrapper: Mask) -> tup
     return place, ordinal[seat], is_dropped[tree.nearest(~passes_on)[nodes]]
 
 
-def _labels(tree: Tree, leaves: Integers) -> tuple[Integers, list[str]]:
+def _labels(tree: Tree, leaves: Indices) -> tuple[Integers, list[str]]:
     quote = tree.is_kind("string", at=leaves).astype(np.int32)
     start = tree.start[leaves] + quote
     end = np.minimum(tree.end[leaves] - quote, start + _MAX_LABEL_BYTES)

@@ -5,7 +5,7 @@ If `this.map` fills the same slots as `e`, then `map` is a good name for `e`, ho
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -179,8 +179,8 @@ def _variable_peers(outline: Outline, fillings: _Fillings, own: Integers) -> Edg
     return _strongest(binding[mine], binding[theirs] + len(outline.labels), strength, manner, _VARIABLE_PEERS)
 
 
-def _descending(score: NDArray[np.floating]) -> Integers:
-    return (64 - 16 * np.log2(score)).astype(np.int32)
+def _descending(score: NDArray[Any]) -> Integers:
+    return np.asarray(64 - 16 * np.log2(score), np.int32)
 
 
 def _strongest(

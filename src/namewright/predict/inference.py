@@ -59,12 +59,12 @@ class _Ranking:
         vocabulary = model.vocabulary
         self._model, self._graph = model, graph
         self._mentions = vocabulary.mentions(graph)[None]
-        self._vocabulary_hashes = np.pad(vocabulary.name_hashes, (RESERVED_IDS, 0))
+        self._vocabulary_hashes = np.pad(vocabulary.names.hashes, (RESERVED_IDS, 0))
         self._names = np.zeros((len(graph), DESCRIPTION_WIDTH), np.uint32)
         self.is_known = np.zeros(len(graph), bool)
         self.hashes = np.zeros((len(graph), CANDIDATES), np.uint32)
         self.probability = np.zeros((len(graph), CANDIDATES), np.float32)
-        self.spelling = dict(zip(vocabulary.name_hashes.tolist(), vocabulary.names, strict=True))
+        self.spelling = dict(zip(vocabulary.names.hashes.tolist(), vocabulary.spellings, strict=True))
         self._learn_spellings(labels, graph.labels)
 
     def _learn_spellings(self, texts: list[str], descriptions: Hashes) -> None:

@@ -14,31 +14,46 @@ NOTHING, UNKNOWN = 0, 1  # the first two ids of every table
 RESERVED_IDS = 2
 
 MENTION_CHANNELS = 3
+_BUCKET_SHIFT = 15
 
 
-def look_up(table: Hashes, hashes: Hashes) -> Integers:
-    """The ids of hashes in a sorted table."""
-    position = np.minimum(np.searchsorted(table, hashes), len(table) - 1)
-    return np.where(table[position] == hashes, position + RESERVED_IDS, np.where(hashes, UNKNOWN, NOTHING))
+class Table:
+    """Ids for a set of hashes."""
+
+    def __init__(self, hashes: Hashes) -> None:
+        """`hashes` is sorted, and the ids follow its order."""
+        self.hashes = hashes
+        self._padded = np.append(hashes, np.uint32(2**32 - 1))
+        crowd = np.bincount(hashes >> _BUCKET_SHIFT, minlength=2 ** (32 - _BUCKET_SHIFT))
+        self._first, self._probes = (np.cumsum(crowd) - crowd).astype(np.int32), int(crowd.max())
+
+    def __len__(self) -> int:
+        return len(self.hashes) + RESERVED_IDS
+
+    def ids(self, hashes: Hashes) -> Integers:
+        # Hashes are spread evenly, so their leading bits land within a step or two of the entry.
+        position = self._first.take(hashes >> _BUCKET_SHIFT).astype(np.int64)
+        for _ in range(self._probes - 1):
+            position += self._padded.take(position) < hashes
+        is_found = (self._padded.take(position) == hashes) & (position < len(self.hashes))
+        return np.where(is_found, position + RESERVED_IDS, hashes != 0)
 
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """Each table is sorted by hash."""
-
-    paths: Hashes
-    labels: Hashes
-    words: Hashes
-    names: list[str]
+    paths: Table
+    labels: Table
+    words: Table
+    spellings: list[str]  # the names, in the order of their hashes
 
     @cached_property
-    def name_hashes(self) -> Hashes:
-        return np.array([hash_text(name) for name in self.names], np.uint32)
+    def names(self) -> Table:
+        return Table(np.array([hash_text(name) for name in self.spellings], np.uint32))
 
     def mentions(self, graph: Graph) -> NDArray[np.float32]:
         """How much the file's own labels speak of each name: as it is, in camel case, and as a last word."""
-        forms = look_up(self.name_hashes, graph.labels[:, FORMS][:, :MENTION_CHANNELS])
-        size = len(self.names) + RESERVED_IDS
+        forms = self.names.ids(graph.labels[:, FORMS][:, :MENTION_CHANNELS])
+        size = len(self.names)
         counts = np.stack([np.bincount(form, graph.mentions, size) for form in forms.T])
         counts[:, :RESERVED_IDS] = 0
-        return np.minimum(np.log1p(counts) + (counts > 0), 6).astype(np.float32) / np.float32(3)
+        return np.asarray(np.minimum(np.log1p(counts) + (counts > 0), 6) / 3, np.float32)

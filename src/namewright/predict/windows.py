@@ -1,7 +1,7 @@
 """The network's input for a run of consecutive bindings. Training and inference both build it here.
 
-The network sees one window at a time, so its cost grows in step with the file. Of a binding outside the window
-it sees only the name, if that is known, or else the label that it is equated with.
+The network sees one window at a time, so its cost grows in step with the file. Of a binding outside the
+window it sees only the name, if that is known, or else the label that it is equated with.
 """
 
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ import numpy as np
 from namewright.features.arrays import Hashes, Integers
 from namewright.features.graph import Graph
 from namewright.features.labels import FORMS, TEXT, WORDS
-from namewright.predict.vocabulary import Vocabulary, look_up
+from namewright.predict.vocabulary import Vocabulary
 from namewright.syntax.tree import Mask
 
 WINDOW = 128
@@ -53,9 +53,9 @@ def _nodes(vocabulary: Vocabulary, descriptions: Hashes, state: Integers) -> Int
     return np.column_stack(
         [
             state,
-            look_up(vocabulary.labels, descriptions[:, TEXT]),
-            look_up(vocabulary.words, descriptions[:, WORDS]),
-            look_up(vocabulary.name_hashes, descriptions[:, FORMS]),
+            vocabulary.labels.ids(descriptions[:, TEXT]),
+            vocabulary.words.ids(descriptions[:, WORDS]),
+            vocabulary.names.ids(descriptions[:, FORMS]),
         ]
     )
 
@@ -78,13 +78,13 @@ def build_window(graph: Graph, vocabulary: Vocabulary, first: int, names: Hashes
     variables[0], state[0] = 0, LABEL
     labels = graph.labels[label_nodes]
     inputs = Inputs(
-        traits=look_up(vocabulary.paths, graph.traits[rows]),
+        traits=vocabulary.paths.ids(graph.traits[rows]),
         own=variable[:, 0],
         label_path=path[:, : label_path.shape[1]],
         label_target=label_target,
         variable_path=path[:, label_path.shape[1] :],
         variable_target=variable[:, 1:],
-        paths=look_up(vocabulary.paths, graph.paths[path_rows]),
+        paths=vocabulary.paths.ids(graph.paths[path_rows]),
         labels=_nodes(vocabulary, labels, np.full(len(labels), LABEL)),
         variables=_nodes(vocabulary, variables, state),
     )

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from namewright.corpus.shards import Example
 from namewright.features.arrays import Integers
 from namewright.features.labels import TEXT
-from namewright.predict.vocabulary import NOTHING, UNKNOWN, Vocabulary, look_up
+from namewright.predict.vocabulary import NOTHING, UNKNOWN, Vocabulary
 from namewright.predict.windows import WINDOW, Inputs, build_window
 from namewright.training.settings import Settings
 
@@ -77,7 +77,7 @@ class Batches:
                 * ~shown[window.rows]
             )
             columns = (
-                look_up(self._vocabulary.name_hashes, truth),
+                self._vocabulary.names.ids(truth),
                 window.copyable == truth[:, None],
                 weight,
             )
@@ -98,8 +98,8 @@ def _shown(count: int, random: np.random.Generator | None) -> NDArray[np.bool_]:
     """Nothing, as in a first round; some, as in later ones; or most, as in hand-written code."""
     if random is None:
         return np.zeros(count, bool)
-    share = random.choice([0, random.uniform(0, 0.4), random.uniform(0.4, 0.9)], p=[0.45, 0.45, 0.1])
-    return random.random(count) < share
+    share = random.choice([0, random.uniform(0, 0.4), random.uniform(0.4, 0.9)], p=[0.7, 0.2, 0.1])
+    return random.random(count) < float(share)
 
 
 def _padded(rows: Integers) -> Integers:

@@ -5,6 +5,7 @@ import logging
 import warnings
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import onnx
 import torch
@@ -18,7 +19,7 @@ _OUTPUTS_KEPT = 24  # several may stand for one name
 
 
 class _Shipped(nn.Module):
-    """Gives the likeliest outputs: an index below the vocabulary's size is a name, and the rest are copies."""
+    """Gives the likeliest outputs: below the vocabulary's size they are names, and from there on copies."""
 
     def __init__(self, network: Network) -> None:
         super().__init__()
@@ -66,6 +67,7 @@ def _without_notes(model: onnx.ModelProto) -> onnx.ModelProto:
     """The exporter's notes hold stack traces, with the paths of the machine that trained."""
     graph = model.graph
     del graph.value_info[:]
-    for part in (model, graph, *graph.node, *graph.input, *graph.output, *graph.initializer):
+    parts: list[Any] = [model, graph, *graph.node, *graph.input, *graph.output, *graph.initializer]
+    for part in parts:
         del part.metadata_props[:]
     return model

@@ -8,7 +8,7 @@ from torch.nn import functional
 
 from namewright.features.labels import FORMS, TEXT, WORD_SLOTS, WORDS, describe
 from namewright.features.words import FORM_COUNT
-from namewright.predict.vocabulary import MENTION_CHANNELS, NOTHING, RESERVED_IDS, Vocabulary, look_up
+from namewright.predict.vocabulary import MENTION_CHANNELS, NOTHING, RESERVED_IDS, Vocabulary
 from namewright.predict.windows import NODE_STATES
 from namewright.training.settings import Settings
 
@@ -24,7 +24,7 @@ _TEXT, _WORDS, _FORMS = (
 
 def rows(table: Tensor, index: Tensor) -> Tensor:
     """`table[index]`, with a much faster backward pass on a CPU."""
-    return table.index_select(0, index.flatten()).unflatten(0, index.shape)
+    return torch.unflatten(table.index_select(0, index.flatten()), 0, index.shape)
 
 
 def columns(matrix: Tensor, index: Tensor) -> Tensor:
@@ -84,20 +84,20 @@ class Network(nn.Module):
     def __init__(self, vocabulary: Vocabulary, settings: Settings) -> None:
         super().__init__()
         width, edge_width = settings.width, settings.edge_width
-        name_count = len(vocabulary.names) + RESERVED_IDS
+        name_count = len(vocabulary.names)
         self.tables = nn.ParameterDict(
             {
-                "paths": _table(len(vocabulary.paths) + RESERVED_IDS, edge_width),
-                "labels": _table(len(vocabulary.labels) + RESERVED_IDS, edge_width),
-                "words": _table(len(vocabulary.words) + RESERVED_IDS, edge_width),
+                "paths": _table(len(vocabulary.paths), edge_width),
+                "labels": _table(len(vocabulary.labels), edge_width),
+                "words": _table(len(vocabulary.words), edge_width),
                 "names": _table(name_count, edge_width),
                 "states": _table(NODE_STATES, edge_width),
             }
         )
-        described = describe([*[""] * RESERVED_IDS, *vocabulary.names])
+        described = describe([*[""] * RESERVED_IDS, *vocabulary.spellings])
         ids = (
-            look_up(vocabulary.labels, described[:, TEXT, None]),
-            look_up(vocabulary.words, described[:, WORDS]),
+            vocabulary.labels.ids(described[:, TEXT, None]),
+            vocabulary.words.ids(described[:, WORDS]),
         )
         self.register_buffer("name_nodes", torch.hstack([*map(torch.from_numpy, ids)]), persistent=False)
         self.word_gain = nn.Parameter(torch.ones(WORD_SLOTS, edge_width) * 0.7)
@@ -123,13 +123,14 @@ class Network(nn.Module):
 
     def _name_vectors(self) -> Tensor:
         """A name shares its embedding with the label of the same text, and with its words."""
+        own: Tensor = self.tables["names"]
         if self.name_nodes is None:
-            return self.tables["names"]
-        return self.tables["names"] + self._text(self.name_nodes[:, 0], self.name_nodes[:, 1:]) / 2
+            return own
+        return own + self._text(self.name_nodes[:, 0], self.name_nodes[:, 1:]) / 2
 
     def frozen(self) -> Self:
         """Adds up the names' embeddings once and for all, for export."""
-        self.tables["names"] = nn.Parameter(self._name_vectors().detach().T.contiguous().T)
+        self.tables["names"] = nn.Parameter(self._name_vectors().detach())
         self.name_nodes = None
         return self
 
@@ -146,7 +147,7 @@ class Network(nn.Module):
         variables: Tensor,
         mentions: Tensor,
     ) -> tuple[Tensor, Tensor]:
-        """Log-probabilities of the vocabulary's names, and of the choice between that vocabulary and each copy."""
+        """Log-probabilities of the vocabulary's names, and of the choice among it and the copies."""
         variable_vectors = self._nodes(variables)
         state = self.start(
             torch.cat([rows(self.tables["paths"], traits).sum(1), rows(variable_vectors, own)], 1)

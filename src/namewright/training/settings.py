@@ -1,6 +1,11 @@
 """Everything that decides what a training run produces."""
 
-from dataclasses import dataclass
+import tomllib
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from namewright.errors import NamewrightError
+from namewright.files import reporting
 
 
 @dataclass(frozen=True)
@@ -30,3 +35,31 @@ class Settings:
 
     # Of a project with more bindings than this, each epoch takes the geometric mean of the two.
     project_bindings: int = 5_000
+
+
+def read_settings(config: Path | None, **overrides: float | None) -> Settings:
+    """The defaults, then the TOML file's values, then those overrides that are not None."""
+    values = {}
+    if config:
+        with reporting(config):
+            try:
+                values = tomllib.loads(config.read_text(encoding="utf-8-sig"))
+            except ValueError as error:
+                raise NamewrightError(f"{config}: {error}") from error
+    values.update((name, value) for name, value in overrides.items() if value is not None)
+    defaults = asdict(Settings())
+    for name, value in values.items():
+        origin = f"--{name}" if overrides.get(name) is not None else f"{config}: {name}"
+        if name not in defaults:
+            raise NamewrightError(f"{origin} is no setting; there are {', '.join(defaults)}")
+        is_whole = isinstance(defaults[name], int)
+        may_be_zero = name == "seed" or name.endswith(("dropout", "decay"))
+        limit = 1 if name.endswith("dropout") else 2**31
+        if (
+            type(value) not in (int, int if is_whole else float)
+            or not 0 <= value < limit
+            or not (value or may_be_zero)
+        ):
+            wanted = f"a {'whole ' * is_whole}number {'from' if may_be_zero else 'above'} 0 and below {limit}"
+            raise NamewrightError(f"{origin} is {value!r}, not {wanted}")
+    return Settings(**values)

@@ -8,7 +8,7 @@ import numpy as np
 from namewright.corpus.shards import Example, Split
 from namewright.features.arrays import Hashes, hash_text
 from namewright.features.labels import TEXT, WORDS
-from namewright.predict.vocabulary import Vocabulary
+from namewright.predict.vocabulary import Table, Vocabulary
 from namewright.training.settings import Settings
 
 
@@ -17,7 +17,7 @@ def choose_vocabulary(split: Split, examples: list[Example], settings: Settings)
     grouped = groupby(zip(split.projects, examples, strict=True), key=lambda pair: pair[0])
     projects = [[example for _, example in members] for _, members in grouped]
 
-    def commonest(limit: int, hashes_of: Callable[[Example], Iterable[Hashes]]) -> Hashes:
+    def commonest(limit: int, hashes_of: Callable[[Example], Iterable[Hashes]]) -> Table:
         seen, votes = [], []
         for project in projects:
             found = np.concatenate([part.ravel() for example in project for part in hashes_of(example)])
@@ -26,9 +26,9 @@ def choose_vocabulary(split: Split, examples: list[Example], settings: Settings)
             votes.append(1 + np.log(count) / 4)
         distinct, position = np.unique(np.concatenate(seen), return_inverse=True)
         best = np.argsort(-np.bincount(position, np.concatenate(votes)), kind="stable")[:limit]
-        return np.sort(distinct[best])
+        return Table(np.sort(distinct[best]))
 
-    wanted = set(commonest(settings.names, lambda example: [example.answers[example.scored, TEXT]]).tolist())
+    names = commonest(settings.names, lambda example: [example.answers[example.scored, TEXT]])
     spellings = {hash_text(name): name for bundle in split.bundles() for name in bundle.names}
     return Vocabulary(
         paths=commonest(settings.paths, lambda example: [example.graph.paths, example.graph.traits]),
@@ -38,5 +38,5 @@ def choose_vocabulary(split: Split, examples: list[Example], settings: Settings)
         words=commonest(
             settings.words, lambda example: [example.graph.labels[:, WORDS], example.answers[:, WORDS]]
         ),
-        names=[spellings[key] for key in sorted(wanted)],
+        spellings=[spellings[key] for key in names.hashes.tolist()],
     )

@@ -1,0 +1,149 @@
+"""`namewright recover`."""
+
+import sys
+import time
+from itertools import combinations
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from namewright import outputs
+from namewright.cli.options import Jobs, ModelFile
+from namewright.cli.terminal import complain, counted, say, showing_progress
+from namewright.errors import NamewrightError
+from namewright.files import reporting
+from namewright.languages.javascript import SourceType
+from namewright.outputs import FileReport, recover_folder
+from namewright.recovery import Options, recover
+from namewright.sources import DIALECTS, read_stream
+from namewright.syntax.parse import Dialect
+
+_STREAM = Path("-")
+
+
+def recover_command(
+    source: Annotated[Path, typer.Argument(metavar="INPUT", help="A file, a folder, or - for stdin.")],
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Write to this file or folder, not to stdout.")
+    ] = None,
+    in_place: Annotated[bool, typer.Option("--in-place", help="Overwrite the input.")] = False,
+    rename_all: Annotated[
+        bool, typer.Option("--all", help="Rename every local that can be, not only machine-made names.")
+    ] = False,
+    layout: Annotated[
+        bool, typer.Option("--format/--no-format", help="Lay the code out for reading, or keep its layout.")
+    ] = True,
+    min_confidence: Annotated[
+        float, typer.Option(min=0, max=1, help="Keep the old name where the new one is less sure than this.")
+    ] = 0,
+    source_map: Annotated[
+        bool,
+        typer.Option(
+            "--source-map", help="Write a map from output to input: OUTPUT.map, or inline on stdout."
+        ),
+    ] = False,
+    names: Annotated[
+        Path | None,
+        typer.Option(help="Write each name's position, confidence and alternatives to this JSON file."),
+    ] = None,
+    source_type: Annotated[
+        SourceType | None,
+        typer.Option(help="A script's top-level names are globals, and stay. Detected by default."),
+    ] = None,
+    dialect: Annotated[
+        Dialect | None, typer.Option(help="By default the suffix decides; stdin is JavaScript.")
+    ] = None,
+    model: ModelFile = None,
+    jobs: Jobs = None,
+    quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Print no summary.")] = False,
+) -> None:
+    """Give readable names to minified JavaScript, JSX or TypeScript."""
+    started = time.perf_counter()
+    options = Options(
+        rename_all=rename_all,
+        layout=layout,
+        min_confidence=min_confidence,
+        source_type=source_type,
+        dialect=dialect,
+        model=model,
+    )
+    output = None if output == _STREAM else output
+    if names and names.suffix.lower() in DIALECTS:
+        raise NamewrightError(f"{names}: --names writes JSON, and will not put it in a source file")
+    if source != _STREAM and source.is_dir():
+        reports = []
+        with showing_progress() as progress:
+            for report in recover_folder(
+                source, output, in_place=in_place, source_map=source_map, names=bool(names), jobs=jobs,
+                progress=progress, **options,
+            ):  # fmt: skip
+                reports.append(report)
+                if report.error:
+                    complain(report.error)
+    else:
+        target = _target(source, output, in_place)
+        _refuse_overlaps(
+            {
+                "the input": None if in_place or source == _STREAM else source,
+                "the output": target,
+                "the source map": outputs.map_path(target) if target and source_map else None,
+                "the names file": names,
+                "the model": model,
+            }
+        )
+        reports = [_recover_one(source, target, source_map, bool(names), options)]
+    if names:
+        outputs.write_names(names, reports)
+    if not quiet:
+        say(_summary(reports, time.perf_counter() - started))
+    if any(report.error for report in reports):
+        raise typer.Exit(1)
+
+
+def _target(source: Path, output: Path | None, in_place: bool) -> Path | None:
+    if in_place and (output or source == _STREAM):
+        raise NamewrightError("--in-place takes a file or a folder, and no --output")
+    if output and output.is_dir():
+        if source == _STREAM:
+            raise NamewrightError(f"{output}: is a folder; name a file in it")
+        return output / source.name
+    return source if in_place else output
+
+
+def _refuse_overlaps(paths: dict[str, Path | None]) -> None:
+    for (role, path), (other_role, other) in combinations(paths.items(), 2):
+        if path and other and outputs.is_same_file(path, other):
+            advice = (
+                "; pass --in-place to overwrite it"
+                if (role, other_role) == ("the input", "the output")
+                else ""
+            )
+            raise NamewrightError(f"{other}: is both {role} and {other_role}{advice}")
+
+
+def _recover_one(
+    source: Path, output: Path | None, source_map: bool, names: bool, options: Options
+) -> FileReport:
+    with reporting("<stdin>"):
+        piped = read_stream(sys.stdin.buffer) if source == _STREAM else None
+    with showing_progress() as progress:
+        if piped is None:
+            recovery = recover(source, progress=progress, **options)
+        else:
+            recovery = recover(piped, filename="<stdin>", progress=progress, **options)
+    if output:
+        outputs.write_recovery(recovery, output, source_map=source_map)
+    else:
+        with reporting("<stdout>"), open(sys.stdout.fileno(), "wb", closefd=False) as stream:
+            stream.write(outputs.with_inline_map(recovery) if source_map else recovery.code.encode())
+    return FileReport.of(recovery, names=names)
+
+
+def _summary(reports: list[FileReport], seconds: float) -> str:
+    renamed, variables = sum(one.renamed for one in reports), sum(one.variables for one in reports)
+    kept, failed = sum(one.kept_for_safety for one in reports), sum(bool(one.error) for one in reports)
+    subject = reports[0].path if len(reports) == 1 else counted(len(reports), "file")
+    parts = [f"renamed {renamed:,} of {counted(variables, 'variable')} in {seconds:.1f} s"]
+    parts += [f"{kept:,} kept for safety"] * bool(kept) + [f"{counted(failed, 'file')} failed"] * bool(failed)
+    return f"{subject}: {', '.join(parts)}"

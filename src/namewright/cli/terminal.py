@@ -1,0 +1,52 @@
+"""Messages and progress. All of it goes to stderr, so that stdout holds results alone."""
+
+import re
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from namewright.workers import Progress
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def _plain(text: str) -> str:
+    """A file's name or text must not steer the terminal."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def say(message: str) -> None:
+    print(_plain(message), file=sys.stderr)
+
+
+def complain(message: str) -> None:
+    say(f"namewright: error: {message}")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+@contextmanager
+def showing_progress(*, log_every: float = float("inf")) -> Iterator[Progress]:
+    """A bar on a terminal. Elsewhere, a line every `log_every` seconds."""
+    if not sys.stderr.isatty():
+        last = time.monotonic()
+
+        def log(stage: str, done: float) -> None:
+            nonlocal last
+            if time.monotonic() - last >= log_every:
+                last = time.monotonic()
+                say(f"{done:.0%} {stage}")
+
+        yield log
+        return
+    from rich import console, progress
+
+    columns = (progress.BarColumn(), progress.TaskProgressColumn(), progress.TimeElapsedColumn())
+    label = progress.TextColumn("{task.description}", markup=False)
+    screen = console.Console(stderr=True)
+    with progress.Progress(*columns, label, console=screen, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("", total=1)
+        yield lambda stage, done: bar.update(task, description=_plain(stage), completed=done)

@@ -1,0 +1,128 @@
+"""Writing recovered programs, their source maps and their name reports, for one file or a folder."""
+
+import base64
+import json
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Unpack
+from urllib.parse import quote
+
+from namewright.errors import NamewrightError
+from namewright.files import write_atomically
+from namewright.predict.model import load_model
+from namewright.recovery import Options, recover
+from namewright.results import Name, Recovery
+from namewright.sources import source_files
+from namewright.workers import Progress, in_processes, no_progress
+
+NAMES_FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class FileReport:
+    """What became of one file."""
+
+    path: str
+    error: str | None = None
+    variables: int = 0
+    renamed: int = 0
+    kept_for_safety: int = 0
+    names: list[Name] | None = None
+
+    @classmethod
+    def of(cls, recovery: Recovery, *, names: bool) -> "FileReport":
+        report = cls(recovery.filename, None, recovery.variables, recovery.renamed, recovery.kept_for_safety)
+        return replace(report, names=recovery.names) if names else report
+
+
+def is_same_file(one: Path, other: Path) -> bool:
+    return one.samefile(other) if one.exists() and other.exists() else one.resolve() == other.resolve()
+
+
+def map_path(output: Path) -> Path:
+    return output.with_name(f"{output.name}.map")
+
+
+def with_inline_map(recovery: Recovery) -> bytes:
+    encoded = base64.b64encode(recovery.source_map().encode()).decode()
+    return _with_map_comment(recovery, f"data:application/json;base64,{encoded}")
+
+
+def _with_map_comment(recovery: Recovery, url: str) -> bytes:
+    code = recovery.code.removesuffix("\n")
+    return f"{code}\n//# sourceMappingURL={url}\n".encode()
+
+
+def write_recovery(recovery: Recovery, output: Path, *, source_map: bool) -> None:
+    if not source_map:
+        write_atomically(output, recovery.code.encode())
+        return
+    source = Path(recovery.filename)
+    if source.exists():
+        source = Path(os.path.relpath(source, output.parent))
+    mapping = recovery.source_map(source=quote(os.fsencode(source.as_posix())), file=output.name)
+    write_atomically(map_path(output), mapping.encode())
+    write_atomically(output, _with_map_comment(recovery, quote(os.fsencode(map_path(output).name))))
+
+
+def write_names(path: Path, reports: Iterable[FileReport]) -> None:
+    """JSON with one name a line, so that it can be searched and compared as text too."""
+    files = []
+    for report in reports:
+        if report.names is not None:
+            rows = (
+                json.dumps({**vars(name), "alternatives": [other._asdict() for other in name.alternatives]})
+                for name in report.names
+            )
+            files.append(f'{{"path": {json.dumps(report.path)}, "names": [\n' + ",\n".join(rows) + "\n]}")
+    text = f'{{"format": {NAMES_FORMAT_VERSION}, "files": [\n' + ",\n".join(files) + "\n]}\n"
+    write_atomically(path, text.encode())
+
+
+def recover_folder(
+    folder: str | Path,
+    output: str | Path | None = None,
+    *,
+    in_place: bool = False,
+    source_map: bool = False,
+    names: bool = False,
+    jobs: int | None = 1,
+    progress: Progress = no_progress,
+    **options: Unpack[Options],
+) -> Iterator[FileReport]:
+    """Recovers each JavaScript and TypeScript file below `folder` into the same place below `output`.
+
+    Yields a report as each file is written; a bad file gives one with an `error`, and the rest go on.
+    `jobs` is the number of processes, or None for one per core. The other options are those of `recover`.
+    """
+    folder = Path(folder)
+    if in_place == (output is not None):
+        raise NamewrightError(f"{folder}: a folder needs either an output folder (-o) or --in-place")
+    target = folder if output is None else Path(output)
+    if target.is_file():
+        raise NamewrightError(f"{target}: is a file, and the output of a folder is a folder")
+    tasks = [(path, target / path.relative_to(folder)) for path in source_files(folder, skip=target)]
+    if not tasks:
+        raise NamewrightError(f"{folder}: holds no JavaScript or TypeScript file")
+    inputs = {path.resolve() for path, _ in tasks}
+    if not in_place and (clash := next((out for _, out in tasks if out.resolve() in inputs), None)):
+        raise NamewrightError(f"{clash}: is an input; choose another output folder, or pass --in-place")
+    if isinstance(model := options.get("model"), str | Path):
+        options["model"] = load_model(model)
+    work = partial(_recover_file, source_map=source_map, names=names, options=options)
+    for done, report in enumerate(in_processes(work, tasks, jobs if len(tasks) > 1 else 1), 1):
+        progress(report.path, done / len(tasks))
+        yield report
+
+
+def _recover_file(task: tuple[Path, Path], *, source_map: bool, names: bool, options: Options) -> FileReport:
+    path, output = task
+    try:
+        recovery = recover(path, **options)
+        write_recovery(recovery, output, source_map=source_map)
+    except NamewrightError as error:
+        return FileReport(str(path), str(error))
+    return FileReport.of(recovery, names=names)

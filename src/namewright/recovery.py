@@ -1,0 +1,109 @@
+"""The main job: a program in, the same program with readable names out."""
+
+import os
+from pathlib import Path
+from typing import TypedDict, get_args
+
+import numpy as np
+
+from namewright.errors import NamewrightError, VerificationError
+from namewright.languages.javascript import SourceType, analyse, detect_source_type, looks_machine_made
+from namewright.naming import propose_names
+from namewright.predict.model import Model, default_model, load_model
+from namewright.results import Recovery
+from namewright.rewrite import choose_names, rewrite
+from namewright.sources import DIALECTS, checked_source, read_file
+from namewright.syntax.parse import Dialect, parse
+from namewright.workers import Progress, no_progress
+
+
+class Options(TypedDict, total=False):
+    """The keyword arguments of `recover` that apply to any number of files."""
+
+    rename_all: bool
+    layout: bool
+    min_confidence: float
+    source_type: SourceType | None
+    dialect: Dialect | None
+    model: Model | str | Path | None
+
+
+def recover(
+    source: str | bytes | os.PathLike[str],
+    *,
+    filename: str | None = None,
+    rename_all: bool = False,
+    layout: bool = True,
+    min_confidence: float = 0.0,
+    source_type: SourceType | None = None,
+    dialect: Dialect | None = None,
+    model: Model | str | Path | None = None,
+    progress: Progress = no_progress,
+) -> Recovery:
+    """Gives readable names to the locals of a JavaScript or TypeScript program.
+
+    Args:
+        source: The code itself, or a `Path` to read it from.
+        filename: Names the code in errors and maps. Its suffix decides the default dialect and source type.
+        rename_all: Rename every local that can be, not only those that look machine-made.
+        layout: Lay the code out for reading. Only whitespace changes.
+        min_confidence: Keep the old name where the new one's confidence is below this.
+        source_type: Whether top-level names are globals ("script") or locals ("module", "commonjs").
+        dialect: "javascript" (with JSX), "typescript" or "tsx".
+        model: A model or its file, in place of the default.
+        progress: Called with a stage's name and the share of the job that is done.
+
+    Raises:
+        NamewrightError: The input or the model is unusable. `SourceSyntaxError` gives line and column.
+    """
+    _check_options(min_confidence, source_type, dialect)
+    name = filename or (os.fspath(source) if isinstance(source, os.PathLike) else "<input>")
+    code = checked_source(_content(source), name)
+    if isinstance(model, str | Path):
+        model = load_model(model)
+    suffix = Path(name).suffix.lower()
+    dialect = dialect or DIALECTS.get(suffix, "javascript")
+
+    progress("parsing", 0)
+    is_module = source_type == "module" if source_type else suffix in (".mjs", ".mts") or None
+    tree = parse(code, dialect, path=name, module=is_module)
+    program = analyse(tree, dialect, source_type or detect_source_type(tree, suffix))
+    hidden = looks_machine_made(tree, program.bindings)
+    if rename_all:
+        hidden |= ~np.isin(np.arange(len(hidden)), list(program.hazards.kept))
+
+    progress("naming", 0.25)
+    candidates = propose_names(
+        program, model or default_model(), hidden, lambda done: progress("naming", 0.3 + done / 2)
+    )
+    choices = choose_names(program, candidates, min_confidence)
+
+    progress("writing and checking", 0.8)
+    try:
+        rendered = rewrite(program, [choice.name for choice in choices], layout=layout)
+    except VerificationError as error:
+        raise VerificationError(
+            f"{name}: the self-check failed, which is a bug in namewright: {error}"
+        ) from error
+    return Recovery(name, program, candidates, choices, rendered)
+
+
+def _check_options(min_confidence: float, source_type: SourceType | None, dialect: Dialect | None) -> None:
+    if not 0 <= min_confidence <= 1:
+        raise NamewrightError(f"the minimum confidence is {min_confidence}, not between 0 and 1")
+    for given, allowed in ((source_type, get_args(SourceType)), (dialect, get_args(Dialect))):
+        if given is not None and given not in allowed:
+            raise NamewrightError(f"{given!r} is not one of {', '.join(allowed)}")
+
+
+def _content(source: str | bytes | os.PathLike[str]) -> bytes:
+    if isinstance(source, os.PathLike):
+        if Path(source).is_dir():
+            raise NamewrightError(f"{source}: is a folder; use recover_folder()")
+        return read_file(Path(source))
+    if isinstance(source, bytes):
+        return source
+    # `app.min.js` is a valid program too, and would come back unchanged without a word.
+    if source.endswith(tuple(DIALECTS)) and os.path.isfile(source):  # noqa: PTH113 (never raises)
+        raise NamewrightError(f"{source}: a str is taken for code; pass Path({source!r}) to read the file")
+    return source.encode(errors="surrogatepass")

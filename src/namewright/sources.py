@@ -1,0 +1,58 @@
+"""Finding and reading input."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from namewright.errors import NamewrightError
+from namewright.files import reporting
+from namewright.syntax.parse import Dialect
+
+MAX_INPUT_BYTES = 50 * 2**20
+
+DIALECTS: dict[str, Dialect] = {
+    **dict.fromkeys((".js", ".mjs", ".cjs", ".jsx"), "javascript"),
+    **dict.fromkeys((".ts", ".mts", ".cts"), "typescript"),
+    ".tsx": "tsx",
+}
+
+
+def read_stream(stream: BinaryIO) -> bytes:
+    """Stops just past the limit, so that `checked_source` can refuse an endless input."""
+    return stream.read(MAX_INPUT_BYTES + 1)
+
+
+def read_file(path: Path) -> bytes:
+    with reporting(path), path.open("rb") as stream:
+        return read_stream(stream)
+
+
+def checked_source(content: bytes, name: str) -> bytes:
+    """UTF-8 without a byte order mark."""
+    if len(content) > MAX_INPUT_BYTES:
+        raise NamewrightError(f"{name}: larger than the limit of {MAX_INPUT_BYTES // 2**20} MiB")
+    try:
+        return content.decode("utf-8-sig").encode()
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise NamewrightError(
+            f"{name}:{line}: not UTF-8 text (byte 0x{error.object[error.start]:02x}); "
+            "it is a binary file, or must be saved as UTF-8"
+        ) from None
+
+
+def source_files(folder: Path, skip: Path) -> Iterator[Path]:
+    """The JavaScript and TypeScript below a folder, outside `skip`, `node_modules` and `.git`.
+
+    A folder that cannot be listed is given too, so that reading it reports why.
+    """
+    unlisted: list[OSError] = []
+    for parent, folders, names in os.walk(folder, onerror=unlisted.append):
+        folders[:] = sorted(
+            name
+            for name in folders
+            if name not in ("node_modules", ".git") and Path(parent, name).resolve() != skip.resolve()
+        )
+        yield from (Path(parent, name) for name in sorted(names) if Path(name).suffix.lower() in DIALECTS)
+    yield from (Path(error.filename) for error in unlisted)
