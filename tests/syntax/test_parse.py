@@ -46,6 +46,18 @@ def read(source: str, dialect: Dialect = "javascript") -> Tree:
         ("{a:{b:{c:d}}}", ["d"]),
         ("x=a=>{b:c}", ["x=a=>{b:c}", "c"]),
         ("x=a=>{}\n(b)", ["x=a=>{}", "(b)"]),
+        ("x=a=>{}\n/[(']/.b", ["x=a=>{}", "/[(']/.b"]),
+        ("x=/a//*\n*/g.b", ["x=/a/", "g.b"]),
+        ("if(a)var b//c\n;else d", ["d"]),
+        ("for(var a//b\n;c;d)e", ["e"]),
+        ("var a/*\n*/ =b", []),
+        ("let\n{undefined:a,b=c}=d", []),
+        ("export\n{a};export//b\ndefault function(){}export\n*from'c'", []),
+        ("export{a}\nfrom'b'//c\nwith{d:'e'}", []),
+        ("export default/*a*/function/*b*/*(){}c()", ["c()"]),
+        ("for([(a)]of b)c", ["c"]),
+        ("x='a=',b&&'c';var d\n(e)", ["x='a=',b&&'c';", "(e)"]),
+        ("// import a, { ...\nif(b){var c\n(d)}", ["(d)"]),
         ("function f(){return\n(a)}", ["(a)"]),
         ("function f(){return\n/a/g}", ["/a/g"]),
         ("function f(){return/*\n*/-a}", ["-a"]),
@@ -89,6 +101,9 @@ def test_statements(source: str, statements: list[str], dialect: Dialect) -> Non
         "x=W=>W;x=(W,a)=>W",
         "function W(...W){}try{}catch(W){}",
         "for(var W in a);for(x of W);",
+        "new W(a);x=class extends W{};x=W[0]=1;W(...a)",
+        "x=W/2;y='/';x=W/\na",
+        "x=W<1;x=W&&a;x=W instanceof a",
     ],
 )
 def test_contextual_keywords_as_variables(word: str, body: str, dialect: Dialect) -> None:
@@ -134,6 +149,21 @@ def test_only_a_script_has_html_comments() -> None:
         ("@(a[0]) @b.#c class A{}", "decorator", ["@(a[0])", "@b.#c"]),
         ("x=/[[a]--[b]]/v", "regex_flags", ["v"]),
         ("x=<a class='b&' c='?d&e'>f & g</a>", "jsx_text", ["f & g"]),
+        ("x=<a>b => c }<d/>></a>", "jsx_text", ["b => c }", ">"]),
+        ("x=<a b='c &&\nd&&' e='//f?g&h' i='-->'/>", "string", ["'c &&\nd&&'", "'//f?g&h'", "'-->'"]),
+        ("x=<a b='&amp;//\n'/>", "string_fragment", ["//\n"]),
+        ("x=<var default in={a}><b.class></b.class></var>", "jsx_attribute", ["default", "in={a}"]),
+        ("class A{a//b\n(){}[c]\n(){}}", "method_definition", ["a//b\n(){}", "[c]\n(){}"]),
+        (
+            "class A{static\nget//*/\na(){}get\n*b(){}}",
+            "method_definition",
+            ["static\nget//*/\na(){}", "*b(){}"],
+        ),
+        ("class A{static\nstatic\nset\na(b){}}", "method_definition", ["set\na(b){}"]),
+        ("class A{static get\n(){}static get\n}", "property_identifier", ["get", "get"]),
+        ("class A{accessor\na}", "property_identifier", ["accessor", "a"]),
+        ("export/*a*/{b as'}',c as/*}*/if}", "export_specifier", ["b as'}'", "c as/*}*/if"]),
+        ("import using from'a'", "identifier", ["using"]),
         ("x=<this.a/>", "jsx_self_closing_element", ["<this.a/>"]),
         ("x='😀',𐐀=é", "identifier", ["x", "𐐀", "é"]),
     ],
@@ -156,6 +186,10 @@ def test_newer_and_rarer_syntax(source: str, kind: str, expected: list[str], dia
         ("x=a.b<{c:D}>`e`", ["x", "a", "D"]),
         ("let a:(number)=>B<<T>(c)=>T>", ["a", "number", "B", "T", "c", "T"]),
         (";let // a\nb=1,c:D", ["b", "c", "D"]),
+        ("class A{static[a:B]:C;static readonly[d:E]:F}", ["A", "a", "B", "C", "d", "E", "F"]),
+        ("[a as B]=c;({d:<E>f}=g)", ["a", "B", "c", "E", "f", "g"]),
+        ("type A=[new:B,number?:C,...this:D[]]", ["A", "new", "B", "number", "C", "this", "D"]),
+        ("if(new Date<a&&b)c", ["Date", "a", "b", "c"]),
         ("x=<T>new new a", ["x", "T", "a"]),
     ],
 )
@@ -197,6 +231,11 @@ def test_repairs_leave_strings_and_comments_alone() -> None:
         ("try{}", 1, 1, "needs a `catch`"),
         ("x=/a/gg", 1, 6, "flags"),
         ("x=<a></b>", 1, 6, "does not match"),
+        ("a&& &&b", 1, 5, "unexpected `&&`"),
+        ("if(a)else b", 1, 6, "unexpected `else`"),
+        ("async function f(){await/a/.b(c d)}", 1, 33, "unexpected `d`"),
+        ("<!DOCTYPE html>\n<html>", 1, 2, "looks like HTML"),
+        ('{"a": 1}', 1, 5, "looks like JSON"),
         ("{import'a'}", 1, 2, "top level"),
     ],
 )
@@ -214,6 +253,29 @@ def test_garbage_is_refused_quickly(size: int) -> None:
     with pytest.raises(SourceSyntaxError, match=":1:1: "):
         parse(garbage)
     assert time.process_time() - started < 5
+
+
+@pytest.mark.parametrize(
+    ("opening", "filler", "message"),
+    [(b"", b"\0", ":1:1: .* binary data"), (b"a;\nx='", "é".encode(), ":2:5000004: .* not closed")],
+)
+def test_a_huge_bad_token_is_refused_quickly(opening: bytes, filler: bytes, message: str) -> None:
+    started = time.process_time()
+    with pytest.raises(SourceSyntaxError, match=message):
+        parse(opening + filler * (10_000_000 // len(filler)))
+    assert time.process_time() - started < 5
+
+
+def test_a_huge_string_is_read_quickly() -> None:
+    started = time.process_time()
+    assert len(parse(b"x='%s';var b\n(c)" % (b"a" * 10_000_000)).find("expression_statement")) == 2
+    assert time.process_time() - started < 5
+
+
+@both_grammars
+def test_ampersands_in_code_survive_those_in_jsx(dialect: Dialect) -> None:
+    tree = read("x=<a b='&c'>&&'{d&&'e'}<f g={h&i}/>&</a>;" * 20, dialect)
+    assert texts(tree, "'&&'", "'&'") == ["&&", "&"] * 20
 
 
 def test_many_repairs_take_few_rounds() -> None:

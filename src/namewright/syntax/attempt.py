@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 
 import tree_sitter
 
@@ -13,7 +14,9 @@ from namewright.syntax.grammar import Grammar
 _CHUNK = 4096
 _LARGE = 1_500_000  # bytes from which it pays to try the opening first
 _OPENING = 2 * _CHUNK
+_LONG_TOKEN = 16 * _CHUNK
 _POSITION = re.compile(r"row:(\d+), col:(\d+)")
+_TROUBLES = ("detect_error", "skip_unrecognized")
 
 
 @dataclass
@@ -69,13 +72,19 @@ class Attempt:
         Error nodes only show what recovery discarded, which can be the whole file. The parser's log has the
         exact places, and a second run that reuses the tree logs little else.
         """
-        if not self._listen(visit, self._with_errors_marked_as_edited(), until=self.length):
-            self._listen(visit, until=self.length)  # the reused parts hid the failure
+        ranges = self._without_long_tokens()
+        if not self._listen(visit, self._with_errors_marked_as_edited(), ranges, until=self.length):
+            self._listen(visit, None, ranges, until=self.length)  # the reused parts hid the failure
 
     def _listen(
-        self, visit: Callable[[int], bool], reusable: tree_sitter.Tree | None = None, *, until: int
+        self,
+        visit: Callable[[int], bool],
+        reusable: tree_sitter.Tree | None = None,
+        ranges: list[tree_sitter.Range] | None = None,
+        *,
+        until: int,
     ) -> bool:
-        """Parses with the log on, and says whether the parser was stuck."""
+        """Parses with the log on, and says whether the parser was stuck before it had read past `until`."""
         line_starts = [0]
         latest, stuck, was_stuck, goes_on = "", 0, False, True
 
@@ -88,16 +97,44 @@ class Attempt:
             nonlocal latest, stuck, was_stuck, goes_on
             if message.startswith("process"):
                 latest = message
-            elif message.startswith("detect_error") and (position := _POSITION.search(latest)):
+            elif message.startswith(_TROUBLES) and (position := _POSITION.search(latest)):
                 stuck = max(stuck, offset_of(int(position[1]), int(position[2])))
-            elif message.startswith("resume") and goes_on:  # no reading of the text is left
+            # No reading of the text is left. The lexer says so first, before it skips any amount of garbage.
+            if goes_on and (
+                message.startswith("resume")
+                or (message.startswith("skip_unrecognized") and "version_count:1," in latest)
+            ):
                 was_stuck, goes_on = True, visit(stuck)
 
-        parser = tree_sitter.Parser(self._language, logger=log)
-        parse = partial(parser.parse, self._read, progress_callback=lambda at, _: not goes_on or at > until)
+        def read(offset: int, point: tree_sitter.Point) -> bytes:
+            nonlocal goes_on
+            goes_on &= offset <= until
+            return self._read(offset, point) if goes_on else b""
+
+        parser = tree_sitter.Parser(self._language, included_ranges=ranges or [], logger=log)
+        parse = partial(parser.parse, read, progress_callback=lambda *_: not goes_on)
         with suppress(ValueError):  # how a cancelled parse ends
             parse(reusable) if reusable else parse()
         return was_stuck
+
+    def _without_long_tokens(self) -> list[tree_sitter.Range]:
+        """The log has a line for every character, so a long string is cut down to its last."""
+        root, text = self.tree.root_node, self.text
+        edges = [0]
+        for offset in range(_LONG_TOKEN, self.length - _CHUNK, _LONG_TOKEN):
+            node = root.descendant_for_byte_range(offset - _CHUNK, offset + _CHUNK)
+            if offset > edges[-1] and node and node.type == "string_fragment":
+                last = node.end_byte - 1
+                while text[last] & 0xC0 == 0x80:
+                    last -= 1
+                edges += [node.start_byte, last]
+        edges.append(len(text))
+        points, row = [], 0
+        for before, edge in pairwise([0, *edges]):
+            row += text.count(b"\n", before, edge)
+            points.append((row, edge - text.rfind(b"\n", 0, edge) - 1))
+        ranges = map(tree_sitter.Range, points[::2], points[1::2], edges[::2], edges[1::2])
+        return list(ranges) if len(edges) > 2 else []
 
     def _with_errors_marked_as_edited(self) -> tree_sitter.Tree:
         edited = self.tree.copy()
@@ -111,6 +148,20 @@ class Attempt:
                 end = node.end_byte
                 edited.edit(end - 1, end, end, (row, column - 1), (row, column), (row, column))
         return edited
+
+    def kind_starting_at(self, offset: int) -> str:
+        """The kind of the token that starts there, or "" if none does."""
+        node = self.tree.root_node.descendant_for_byte_range(offset, offset + 1)
+        return node.type if node and node.start_byte == offset else ""
+
+    def kinds_ending_at(self, offset: int) -> set[str]:
+        """The kinds of the token that ends there, and of all that it completes."""
+        kinds = set()
+        cursor = self.tree.walk()
+        while cursor.goto_first_child_for_byte(offset - 1) is not None and cursor.node:
+            if cursor.node.end_byte == offset:
+                kinds.add(cursor.node.type)
+        return kinds
 
     def token_before(self, offset: int) -> tuple[int, int]:
         """The span of the last token that ends by `offset`, comments aside."""

@@ -12,7 +12,7 @@ from namewright.syntax.tree import Indices, Tree, count_before, where
 
 
 class Misread(Exception):
-    """No repair helps: the program is invalid at this offset."""
+    """No repair helps: the program is invalid at this offset into the source."""
 
     def __init__(self, offset: int, cause: str = "") -> None:
         super().__init__(offset, cause)
@@ -42,8 +42,8 @@ class Insert(NamedTuple):
 class Overwrite(NamedTuple):
     """Bytes in place of as many others.
 
-    If they make a token, it becomes one of kind `token`. If `only_in` has kinds, the bytes must come out
-    inside a leaf of one of them, or the program is invalid.
+    If they make a token, it becomes one of kind `token`. If `only_in` has kinds, this is a guess: it
+    is taken back unless the bytes come out inside a leaf of one of them, or a child of one.
     """
 
     offset: int
@@ -83,12 +83,15 @@ class Patch:
     def original(self, offsets: Indices) -> Indices:
         return offsets - np.searchsorted(self._inserted, offsets).astype(np.int32)
 
+    def original_offset(self, offset: int) -> int:
+        return offset - bisect_left(self._inserted.data, offset)
+
     def untried(self, repairs: Iterable[Repair]) -> list[Repair]:
         """Leaves out what has been done before, so that two rules cannot undo each other for ever."""
         return [repair for repair in repairs if self._in_source(repair) not in self._made]
 
     def _in_source(self, repair: Repair) -> Repair:
-        return repair._replace(offset=repair.offset - bisect_left(self._inserted.data, repair.offset))
+        return repair._replace(offset=self.original_offset(repair.offset))
 
     def apply(self, repairs: Iterable[Repair]) -> bool:
         """Makes repairs whose offsets are into the present `text`, and says whether there were any."""
@@ -111,16 +114,34 @@ class Patch:
         self._inserted = np.sort(np.append(moved, at + np.arange(len(at)))).astype(np.int32)
         return True
 
+    def retractions(self, tree: Tree) -> list[Repair]:
+        """Repairs that take back the guesses which the tree of `text` shows to be wrong."""
+        guesses = [repair for repair in self._made if isinstance(repair, Overwrite) and repair.only_in]
+        offsets = np.array([guess.offset for guess in guesses], np.int32)
+        offsets += np.searchsorted(self.original(self._inserted), offsets, "right").astype(np.int32)
+        leaves = _leaves_at(tree, offsets) if guesses else offsets
+        return self.untried(
+            Overwrite(at, self.source[guess.offset : guess.offset + len(guess.text)])
+            for guess, at, leaf in zip(guesses, offsets.tolist(), leaves.tolist(), strict=True)
+            if not any(
+                tree.kind_names[tree.kind[node]] in guess.only_in for node in (leaf, tree.parent[leaf])
+            )
+        )
+
     def restore(self, tree: Tree) -> Tree:
-        """The tree of the source, given that of `text`. Raises `Misread` with an offset into the source."""
+        """The tree of the source, given that of `text`. May raise `Misread`."""
         if not self._made:
             return tree
         tree = replace(tree, source=self.source)
         if len(self._inserted):
             tree = _drop_inserted(replace(tree, start=self.original(tree.start), end=self.original(tree.end)))
         overwrites = (repair for repair in self._made if isinstance(repair, Overwrite))
-        telling = [repair for repair in overwrites if repair.token or repair.only_in]
+        telling = [repair for repair in overwrites if repair.token]
         return _restore_tokens(tree, telling) if telling else tree
+
+
+def _leaves_at(tree: Tree, offsets: Indices) -> Indices:
+    return tree.leaves[np.searchsorted(tree.start[tree.leaves], offsets, "right") - 1]
 
 
 def _drop_inserted(tree: Tree) -> Tree:
@@ -166,22 +187,17 @@ def _check_semicolons(tree: Tree, semicolons: Indices) -> None:
 
 
 def _restore_tokens(tree: Tree, overwrites: list[Overwrite]) -> Tree:
-    names = tuple(
-        dict.fromkeys(("using_declaration", *(repair.token for repair in overwrites if repair.token)))
-    )
+    names = tuple(dict.fromkeys(("using_declaration", *(repair.token for repair in overwrites))))
     tree = replace(
         tree, kind_names=tree.kind_names + tuple(name for name in names if name not in tree.kind_names)
     )
     names = tree.kind_names
-    offsets = [repair.offset for repair in overwrites]
-    leaves = tree.leaves[np.searchsorted(tree.start[tree.leaves], offsets, "right") - 1]
+    leaves = _leaves_at(tree, np.array([repair.offset for repair in overwrites], np.int32))
     for repair, leaf in zip(overwrites, leaves.tolist(), strict=True):
         kind, parent = names[tree.kind[leaf]], tree.parent[leaf]
-        if repair.only_in and not {kind, names[tree.kind[parent]]}.intersection(repair.only_in):
-            raise Misread(repair.offset)
         is_name = kind.endswith("identifier") and repair.text.startswith(b"_")
-        is_token = is_name or kind.strip("'").encode() == repair.text.strip()
-        if repair.token and is_token and tree.start[leaf] == repair.offset:
+        is_token = is_name or kind.strip("'").encode().startswith(repair.text.strip())
+        if is_token and tree.start[leaf] == repair.offset:
             tree.kind[leaf] = names.index(repair.token)
             tree.end[leaf] = repair.offset + len(repair.text)
             stand_in, true_kind = _TRUE_PARENTS.get(repair.token, ("", ""))

@@ -6,6 +6,7 @@ import numpy as np
 
 from namewright.syntax.patch import Insert, Misread, Overwrite, Patch, Repair, as_plain_word
 from namewright.syntax.positions import line_starts
+from namewright.syntax.text_repairs import joined_lines
 from namewright.syntax.tree import COMMENTS, Indices, Mask, Tree
 
 _FUNCTIONS = (
@@ -17,7 +18,7 @@ _FUNCTIONS = (
     "method_definition",
 )
 # Keywords that mean something else, or end their statement, when a newline follows.
-_SAME_LINE_KEYWORDS = ("'return'", "'yield'", "'throw'", "'break'", "'continue'", "'async'")
+_SAME_LINE_KEYWORDS = ("'return'", "'yield'", "'throw'", "'break'", "'continue'", "'async'", "'accessor'")
 _SAME_LINE_DECLARATIONS = ("'type'", "'declare'", "'abstract'", "'namespace'", "'module'", "'interface'")
 
 
@@ -97,6 +98,8 @@ class _Reading:
         yield from self.definitions(starts)
         yield from self.let_declarations(starts)
         yield from self.line_ends()
+        yield from self.modifiers()
+        yield from self.regex_flags()
         if "type_arguments" in self.tree.kind_names:
             yield from self.typescript_expressions()
 
@@ -133,9 +136,8 @@ class _Reading:
         is_exported &= ~tree.is_kind("export_statement", at=tree.parent[nodes])
         for node in nodes[is_exported | np.isin(tree.start[nodes], statement_starts)].tolist():
             if tree.source[tree.end[node] : tree.end[node] + 1] == b";":
-                raise Misread(
-                    int(tree.start[node]), "a function or class that starts a statement needs a name"
-                )
+                offset = self.patch.original_offset(int(tree.start[node]))
+                raise Misread(offset, "a function or class that starts a statement needs a name")
             yield Insert(int(tree.end[node]), b";")
 
     def let_declarations(self, statement_starts: Indices) -> Iterator[Repair]:
@@ -153,6 +155,29 @@ class _Reading:
             Overwrite(at, b"var", "'let'")
             for at in tree.start[words[declares & (following > words)]].tolist()
         )
+
+    def regex_flags(self) -> Iterator[Repair]:
+        """A word that touches a comment is no flag of the regular expression before that."""
+        flags = self.tree.find("regex_flags")
+        parted = flags[self.tree.is_kind(*COMMENTS, at=flags - 1)]
+        yield from (Insert(at, b" ") for at in self.tree.start[parted].tolist())
+
+    def modifiers(self) -> Iterator[Repair]:
+        """`static`, `get` and `set` belong to the member on the next line, if it can take them."""
+        tree = self.tree
+        fields = tree.find("field_definition", "public_field_definition")
+        names = tree.stop[fields] - 1
+        names = names[(tree.parent[names] == fields) & tree.in_field("name", "property", at=names)]
+        names = names[~tree.is_kind("';'", "','", "'}'", "'@'", at=self.token_after(names))]
+        statics = self.spelled(b"static", names)
+        accessors = np.append(self.spelled(b"get", names), self.spelled(b"set", names))
+        words = np.append(
+            statics[~tree.is_kind("'static'", at=self.token_before(statics))],
+            accessors[~tree.is_kind("'*'", at=self.token_after(accessors))],
+        )
+        words = words[~np.isin(self.token_before(words), words)]  # these may be the names of those before
+        for word, following in zip(words.tolist(), self.token_after(words).tolist(), strict=True):
+            yield from joined_lines(tree.source, int(tree.end[word]), int(tree.start[following]))
 
     def line_ends(self) -> Iterator[Repair]:
         """Newlines at which a statement ends, though the grammar read on."""
