@@ -110,6 +110,29 @@ p(Function("g","return g.name")(f))
 p(f,{deep:[A]})
 p(new A)
 function g(){return new Error().stack.split("\n")[1].trim().split(" ")[1]}p(g())
+function g(){var s;s=Error().stack;return s.match(/at \w+/g)[1]}p((function h(){return g()})())
+function g(){p(g.caller.name)}function h(){g()}h()
+function*g(){p((yield).name)}var i=g();i.next();i.next(f)
+function*g(){return f}p(g().next().value.name)
+function*g(){try{yield}catch(e){p(e.name)}}var i=g();i.next();i.throw(f)
+var s=[];s.push.apply(s,[f]);p(s.shift().name)
+var o={0:f},c={};c[0+1]=A;for(var i=0;i<1;i++)p(o[i].name,c[++i].name)
+(async()=>p((await{then(r){r(f)}}).name))()
+Promise.allSettled([f]).then(r=>p(r[0].value.name))
+var e=new(require("events"));e.on("x",g=>p(g.name));e.emit("x",f)
+var e=new(require("events"));e.on("x",f);p(e.listeners("x")[0].name)
+var{inspect:i,promisify:w}=require("util");p(i(A),w(f).name)
+function g(){}require("util").inherits(g,f);p(g.super_.name)
+Object.defineProperty(Function.prototype,"who",{get(){return this.name}});p(f.who)
+var o={};o.toString=function(){return this.constructor.name};p(""+Object.setPrototypeOf(A.prototype,o))
+Object.defineProperty({},"s",{set(g){p(g.name)}}).s=f
+class B extends Array{}class C extends Array{}p(B.of(1).constructor.name,new C().map(z).constructor.name)
+class B extends Promise{}p(B.resolve().constructor.name)
+class B{static[Symbol.hasInstance](g){p(g.name)}}f instanceof B
+p(new Error("",{cause:f}).cause.name,new AggregateError([A]).errors[0].name)
+p(Object.create(f).name,{__proto__:A}.name)
+new Proxy({},{set(t,k,g){p(g.name)}}).x=f;p(new Proxy({},{get:()=>A}).x.name)
+new Proxy(z,{apply(t,s,r){p(r[0].name)}})(f)
 """.strip().splitlines()
 
 READS_TEXT = r"""
@@ -149,6 +172,16 @@ class B{m(a){return a}}p(new B().m.toString())
 class B{static s(a){return this.toString()}}p(B.s())
 function g(a){return arguments.callee+""}p(g())
 p(eval("f.toString()"))
+p("%s",f)
+var s="(";p(s.concat(f))
+p(String.prototype.slice.call(f,0,12))
+p(z.constructor.prototype.toString.call(f))
+p(f in{"function f(a,b){return a+z(b)}":1})
+p({"function f(a,b){return a+z(b)}":1}.hasOwnProperty(f))
+p(f<"function g")
+p(Object.keys(Object.fromEntries([[f,1]]))[0])
+p(""+Object.getOwnPropertyDescriptor({get g(){var a;return a}},"g").get)
+for(const k of Object.getOwnPropertyNames(A.prototype))p(""+A.prototype[k])
 """.strip().splitlines()
 
 TRAPS = READS_NAME + READS_TEXT
@@ -187,12 +220,34 @@ def test_a_bystander_stays_free(trap: str) -> None:
         "for(const k of new Map([['k',f]]).keys())p(`${k}`)",
         "for(var k in f)p(f[k])",
         "f.name=1",
+        "var o={f};for(var i=0;i<2;i++)p(''+o[i],f[i])",
+        "function g(){this.stack=new Error().stack}g()",
         "(g=>{if('function'!=typeof g&&g!==null)throw Error('bad '+String(g)+g)})(f)",
         "class B extends A{toString(){return super.toString()}}p(new B+'')",
     ],
 )
 def test_what_reads_no_name_or_text_keeps_nothing(code: str) -> None:
     assert kept(PRELUDE.replace("console.log", "()=>{}") + code) == {}
+
+
+@pytest.mark.parametrize(
+    ("source", "names"),
+    [
+        ("import*as m from'./self.js';function f(){}export{f as g};m.g.name", {"f"}),
+        ("import g from'./self.js';const f=()=>{};export default f;g.name", {"f"}),
+        ("import{g}from'other';function f(){}export{f as g};g.name", set()),
+        ("import{inspect as i}from'node:util';class A{}i(new A)", {"A"}),
+        ("function f(){}namespace N{export const k=f}import g=N.k;g.name", {"f"}),
+        ("function d(t,k,{value}){''+value}class A{@d m(a){}n(b){}}", {"a"}),
+        ("function d(t){''+t}@d class A{constructor(a){}}", {"a", "d"}),
+        ("class B{}@(t=>Object.getPrototypeOf(t).name)class A extends B{}", {"B"}),
+        ("function f(){}t.addEventListener('x',e=>e.detail.name);new CustomEvent('x',{detail:f})", {"f"}),
+        ("function f(a){}new URLSearchParams({f})", {"f", "a"}),
+    ],
+)
+def test_imports_decorators_and_the_web_are_traced(source: str, names: set[str]) -> None:
+    traced = (KeptBecause.NAME_IS_READ, KeptBecause.TEXT_IS_READ)
+    assert {name for name, reason in kept(source, ".mts").items() if reason in traced} == names
 
 
 def test_a_read_name_leaves_the_inside_free() -> None:

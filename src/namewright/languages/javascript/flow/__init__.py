@@ -1,8 +1,8 @@
 """Traces functions and classes to the places that read their name or their text.
 
 Values are followed through variables, properties, collections, calls and the standard library, with no regard
-to order or to which caller a call came from. What the analysis cannot see, it does not report: code in other
-files, and paths through helpers that very many different values share.
+to order. Only a small helper's callers are told apart. What the analysis cannot see, it does not report: code
+in other files, and paths through large functions that very many different values share.
 """
 
 import gc
@@ -13,9 +13,11 @@ from typing import NamedTuple
 import numpy as np
 
 from namewright.languages.bindings import Bindings
-from namewright.languages.javascript.flow import boundaries
+from namewright.languages.javascript.flow import boundaries, receivers
+from namewright.languages.javascript.flow.calls import read_calls
 from namewright.languages.javascript.flow.definitions import read_definitions
 from namewright.languages.javascript.flow.expressions import read_expressions
+from namewright.languages.javascript.flow.helpers import copy_shared_helpers
 from namewright.languages.javascript.flow.reader import Reader
 from namewright.languages.javascript.source_type import SourceType
 from namewright.syntax.tree import Indices, Mask, Tree
@@ -43,16 +45,23 @@ def _collector_paused() -> Iterator[None]:
 @_collector_paused()
 def find_reflection(tree: Tree, source_type: SourceType, bindings: Bindings, exported: Mask) -> Reflection:
     def nodes(functions: set[int]) -> Indices:
-        return np.array(sorted(value for value in functions if value < len(tree)), np.int32)
+        written = {originals.get(value, value) for value in functions}
+        return np.array(sorted(value for value in written if value < len(tree)), np.int32)
 
     reader = Reader(tree, bindings)
     read_definitions(reader)
     read_expressions(reader)
+    read_calls(reader)
     boundaries.read_globals(reader, source_type == "script")
     boundaries.read_exports(reader, exported)
+    boundaries.read_imports(reader)
     boundaries.read_jsx(reader)
     boundaries.read_dynamic_scopes(reader)
     reader.graph.solve()
+    receivers.read_call_stacks(reader)
+    receivers.read_inherited_hooks(reader)
+    reader.graph.solve()
+    originals = copy_shared_helpers(reader)
     named = reader.sinks.named_functions(reader.heap)
     stringified = reader.sinks.stringified_functions(reader.heap)
     reader.release()

@@ -3,6 +3,7 @@
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from namewright.languages.bindings import FREE, Bindings
 from namewright.languages.intervals import enclosing
@@ -40,27 +41,42 @@ _WITH_OWN_CELL = (
 )
 
 
+_Groups = list[tuple[str, Indices]]
+
+
+def _group(nodes: Indices, kinds: NDArray[np.uint16], names: tuple[str, ...]) -> _Groups:
+    stops = np.cumsum(np.bincount(kinds, minlength=len(names)))
+    return list(zip(names, np.split(nodes[np.argsort(kinds, kind="stable")], stops[:-1]), strict=True))
+
+
+def _gather(groups: _Groups, kinds: tuple[str, ...]) -> Indices:
+    found = [nodes for kind, nodes in groups if kind in kinds]
+    return np.sort(np.concatenate([np.empty(0, np.int32), *found]))
+
+
 class Cells:
     """Cells are numbered as nodes are, and what has no node of its own borrows one that nothing else needs.
 
     A variable's cell is its declaration, or for a free name its first use. A function's `this` is its
     parameter list, its `arguments` the bracket that opens that list, and its result its last token. In a
-    class, the instances' `this` is the body and the static `this` the body's opening brace.
+    class, the instances' `this` is the body and the static `this` the body's opening brace. What is spread
+    into an array or a call is its opening bracket.
     """
 
     def __init__(self, tree: Tree, bindings: Bindings) -> None:
         self.tree = tree
         self._children = cache(tree.child_by_field)
-        self._operands = where(tree.is_named & ~tree.is_kind(*COMMENTS, "type_arguments"))[1:]
-        self._operand_parents = tree.parent[self._operands]
+        self._nodes_by_kind = _group(np.arange(len(tree), dtype=np.int32), tree.kind, tree.kind_names)
+        operands = where(tree.is_named & ~tree.is_kind(*COMMENTS, "type_arguments"))[1:]
+        self._operands_by_kind = _group(operands, tree.kind[tree.parent[operands]], tree.kind_names)
 
         cell = np.full(len(tree) + 1, NOTHING, np.int32)  # the spare entry answers for a missing child
-        own = tree.find(*_WITH_OWN_CELL)
+        own = self.find(*_WITH_OWN_CELL)
         cell[own] = own
-        operators = tree.parent[tree.find(*LOGICAL_OPERATORS)]
+        operators = tree.parent[self.find(*LOGICAL_OPERATORS)]
         cell[operators] = operators
         self.free_variables, self.arguments_objects = self._place_variables(cell, bindings)
-        selves = tree.find("this", "super")
+        selves = self.find("this", "super")
         cell[selves] = self.this_at(selves)
 
         alias = np.arange(len(cell), dtype=np.int32)
@@ -71,10 +87,10 @@ class Cells:
         sequences, terms = self.operands("sequence_expression")
         alias[sequences] = terms
         for field, nodes in (
-            ("right", tree.find("assignment_expression")),
-            ("left", tree.find("assignment_pattern", "object_assignment_pattern")),
-            ("left", tree.parent[tree.find(*LOGICAL_ASSIGNMENTS)]),
-            ("pattern", tree.find(*PARAMETERS)),
+            ("right", self.find("assignment_expression")),
+            ("left", self.find("assignment_pattern", "object_assignment_pattern")),
+            ("left", tree.parent[self.find(*LOGICAL_ASSIGNMENTS)]),
+            ("pattern", self.find(*PARAMETERS)),
         ):
             alias[nodes] = self.child(nodes, field)
         moved = where(alias != np.arange(len(alias), dtype=np.int32))
@@ -82,6 +98,8 @@ class Cells:
             alias[moved] = further
         self.unwrapped = alias  # for every node, the one that it takes its value from
         self.of = cell[alias]
+        self.members = self.find(*MEMBERS)
+        self._member_keys = np.array(self._read_member_keys(self.members), object)
 
     def _place_variables(self, cell: Indices, bindings: Bindings) -> tuple[Indices, Indices]:
         is_free = bindings.use_binding == FREE
@@ -93,10 +111,14 @@ class Cells:
         cell[bindings.use_node[free]] = free_variables[same_name]
 
         uses = bindings.use_node[is_free & bindings.uses_named("arguments")]
-        function = enclosing(self.tree, self.tree.find(*FUNCTIONS_WITH_THIS), uses)
+        function = enclosing(self.tree, self.find(*FUNCTIONS_WITH_THIS), uses)
         uses, function = uses[function >= 0], function[function >= 0]
         cell[uses] = self.child(function, "parameters") + 1
         return free_variables, np.unique(function)
+
+    def find(self, *kinds: str) -> Indices:
+        """As `Tree.find`, but from an index, since reading a program asks about seventy times."""
+        return _gather(self._nodes_by_kind, kinds)
 
     def child(self, nodes: Indices, field: str) -> Indices:
         return self._children(field)[nodes] if len(nodes) else nodes
@@ -106,11 +128,11 @@ class Cells:
 
     def operands(self, *kinds: str) -> tuple[Indices, Indices]:
         """The nodes of these kinds and their named children, one entry per child, in source order."""
-        chosen = self.tree.is_kind(*kinds, at=self._operand_parents)
-        return self._operand_parents[chosen], self._operands[chosen]
+        operands = _gather(self._operands_by_kind, kinds)
+        return self.tree.parent[operands], operands
 
     def this_at(self, nodes: Indices) -> Indices:
-        owners = self.tree.find(*FUNCTIONS_WITH_THIS, *FIELDS, "class_static_block")
+        owners = self.find(*FUNCTIONS_WITH_THIS, *FIELDS, "class_static_block")
         owner = enclosing(self.tree, owners, nodes)
         return np.where(owner >= 0, self.this_of(owner), GLOBAL_OBJECT)
 
@@ -124,7 +146,7 @@ class Cells:
 
     def result_of(self, functions: Indices) -> Indices:
         """An arrow function's last token may be a variable, so it lends its arrow instead."""
-        arrows = self.tree.find("'=>'")
+        arrows = self.find("'=>'")
         result = self.tree.stop - 1
         result[self.tree.parent[arrows]] = arrows
         return result[functions]
@@ -155,7 +177,10 @@ class Cells:
             keys[index] = text
         return keys
 
-    def member_keys(self, members: Indices) -> list[bytes]:
+    def member_keys(self, members: Indices) -> NDArray[np.object_]:
+        return self._member_keys[np.searchsorted(self.members, members)]
+
+    def _read_member_keys(self, members: Indices) -> list[bytes]:
         is_dotted = self.tree.is_kind("member_expression", at=members)
         dotted = iter(self.keys(self.child(members[is_dotted], "property")))
         computed = iter(self.literal_keys(self.child(members[~is_dotted], "index")))

@@ -1,13 +1,23 @@
 """The values that a program creates: functions, classes, objects and arrays."""
 
 from collections import defaultdict
+from functools import partial
 
 import numpy as np
 
 from namewright.languages.intervals import enclosing
 from namewright.languages.javascript.flow.cells import FIELDS, FUNCTIONS
 from namewright.languages.javascript.flow.graph import NOTHING
-from namewright.languages.javascript.flow.heap import ELEMENTS, PROTO, UNKNOWN, Call, Function
+from namewright.languages.javascript.flow.heap import (
+    ACCESSORS,
+    ELEMENTS,
+    HAS_INSTANCE,
+    PROTO,
+    UNKNOWN,
+    Call,
+    Function,
+    Heap,
+)
 from namewright.languages.javascript.flow.reader import Reader, rows
 from namewright.languages.javascript.occurrences import CLASSES, has_child
 from namewright.languages.javascript.typescript import parameter_properties
@@ -24,7 +34,7 @@ def read_definitions(reader: Reader) -> None:
 
 def _read_functions(reader: Reader) -> None:
     tree, cells, heap = reader.tree, reader.cells, reader.heap
-    functions = tree.find(*FUNCTIONS)
+    functions = cells.find(*FUNCTIONS)
     lists, items = cells.operands("formal_parameters")
     targets = cells.unwrapped[items]
     is_real = ~tree.is_kind("this", at=targets)  # TypeScript's `this: T` takes no argument
@@ -38,40 +48,63 @@ def _read_functions(reader: Reader) -> None:
             rests[function] = cell
         else:
             parameters[function].append(cell)
-    arrows = tree.find("arrow_function")
+    arrows = cells.find("arrow_function")
     for function, cell in rows(arrows, cells.of_child(arrows, "parameter")):
         parameters.setdefault(function, [cell])
     arguments = dict(rows(cells.arguments_objects, cells.child(cells.arguments_objects, "parameters") + 1))
-    for array in (*rests.values(), *arguments.values()):
-        heap.collections.add(reader.graph.create(array))
-    for function, array in arguments.items():
-        reader.graph.flow(function, heap.field(array, b"callee"))
-
-    this = np.where(tree.is_kind("arrow_function", at=functions), NOTHING, cells.this_of(functions))
-    results = cells.result_of(functions)
-    for function, this_cell, result in rows(functions, this, results):
-        heap.functions[reader.graph.create(function)] = Function(
-            parameters[function],
-            this_cell,
-            result,
-            rests.get(function, NOTHING),
-            arguments.get(function, NOTHING),
-        )
-    reader.graph.crossings.update(results.tolist())
-    reader.flow(functions, cells.of_child(functions, "name"))
-    reader.flow(cells.of_child(arrows, "body"), cells.result_of(arrows))
     returns, values = cells.operands("return_statement")
-    owner = enclosing(tree, functions, returns)
-    reader.flow(cells.of[values], np.where(owner >= 0, cells.result_of(owner), NOTHING))
+    owners = np.append(enclosing(tree, functions, returns), arrows)
+    returned = np.append(cells.of[values], cells.of_child(arrows, "body"))
+    gives = (owners >= 0) & (returned != NOTHING)
+    reader.flow(returned[gives], cells.result_of(owners[gives]))
+
+    # Most functions give no object or use no `this`, and their calls then need no edge for it.
+    has_result = np.isin(functions, np.append(owners[gives], _generators(reader)))
+    this = cells.this_of(functions)
+    is_used = np.isin(this, cells.this_at(cells.find("this", "super", "meta_property")))
+    has_this = (is_used | tree.is_kind("method_definition", at=functions)) & ~np.isin(functions, arrows)
+    nodes = functions.tolist()
+    reader.each(
+        partial(_define_function, heap),
+        functions,
+        [parameters[function] for function in nodes],
+        np.where(has_this, this, NOTHING),
+        np.where(has_result, cells.result_of(functions), NOTHING),
+        [rests.get(function, NOTHING) for function in nodes],
+        [arguments.get(function, NOTHING) for function in nodes],
+        inside=cells.result_of(functions),
+    )
+    reader.flow(functions, cells.of_child(functions, "name"))
+
+
+def _generators(reader: Reader) -> Indices:
+    starred = reader.tree.parent[reader.cells.find("'*'")]
+    return starred[reader.tree.is_kind(*FUNCTIONS, at=starred)]
+
+
+def _define_function(
+    heap: Heap, node: int, parameters: list[int], this: int, result: int, rest: int, arguments: int
+) -> None:
+    heap.functions[heap.graph.create(node)] = Function(parameters, this, result, rest, arguments)
+    heap.graph.crossings.add(result)
+    if rest != NOTHING:
+        heap.collections.add(heap.graph.create(rest))
+    if arguments != NOTHING:
+        heap.collections.add(heap.graph.create(arguments))
+        heap.graph.flow(node, heap.field(arguments, b"callee"))
 
 
 def _read_generators(reader: Reader) -> None:
     tree, cells, heap = reader.tree, reader.cells, reader.heap
-    yields, values = cells.operands("yield_expression")
-    owner = enclosing(tree, tree.find(*FUNCTIONS), yields)
-    generators = {function: heap.new_collection() for function in np.unique(owner[owner >= 0]).tolist()}
+    yields = cells.find("yield_expression")
+    values = np.full(len(yields), NOTHING, np.int32)
+    holders, operands = cells.operands("yield_expression")
+    values[np.searchsorted(yields, holders)] = operands
+    owner = enclosing(tree, cells.find(*FUNCTIONS), yields)
+    generators = {function: heap.new_collection() for function in _generators(reader).tolist()}
     for function, generator in generators.items():
         reader.graph.flow(generator, heap.functions[function].returned)
+        heap.store(generator, ELEMENTS, heap.functions[function].returned)  # its last step's value
     for node, function, cell, delegates in rows(
         yields, owner, cells.of[values], has_child(tree, yields, tree.is_kind("'*'"))
     ):
@@ -82,11 +115,11 @@ def _read_generators(reader: Reader) -> None:
 
 def _read_classes(reader: Reader) -> None:
     tree, cells, heap, graph = reader.tree, reader.cells, reader.heap, reader.graph
-    classes = tree.find(*CLASSES)
+    classes = cells.find(*CLASSES)
     if not len(classes):
         return
     reader.flow(classes, cells.of_child(classes, "name"))
-    methods = tree.find("method_definition")
+    methods = cells.find("method_definition")
     constructors = {
         owner: method
         for owner, method, key in rows(
@@ -112,7 +145,7 @@ def _read_classes(reader: Reader) -> None:
         if base in builtins:  # it may extend Array, Map or Set
             heap.collections.add(instance)
 
-    supers = tree.find("super")
+    supers = cells.find("super")
     # A call of `super` and a static `super.key` go to the base class. Instances inherit all else.
     supers = supers[tree.in_field("function", at=supers) | tree.is_kind("'{'", at=cells.of[supers])]
     for node, owner in rows(supers, enclosing(tree, classes, supers)):
@@ -131,34 +164,39 @@ def _share_this(base: int, cause: int, subclass: tuple[Reader, int]) -> None:
     if base in reader.heap.functions:
         base_this = reader.heap.functions[base].this
         reader.graph.flow(this, base_this, cause)
-        if reader.tree.kind[base_this] == reader.tree.kind[this]:
+        if 0 <= base_this < len(reader.tree) and reader.tree.kind[base_this] == reader.tree.kind[this]:
             reader.graph.flow(this + 1, base_this + 1, cause)
 
 
 def _read_literals(reader: Reader) -> None:
     tree, cells, heap = reader.tree, reader.cells, reader.heap
-    for node in tree.find("object").tolist():
-        reader.graph.create(node)
-    arrays = tree.find("array").tolist()
-    heap.collections.update(map(reader.graph.create, arrays))
-    elements, spreads = reader.lists("array")
-    for array in arrays:
-        heap.fill(array, elements.get(array, ()), spreads.get(array, NOTHING))
+    reader.each(reader.graph.create, cells.find("object"))
+    arrays = cells.find("array")
+    reader.each(partial(_define_array, heap), arrays, *reader.lists("array", arrays))
 
-    pairs = tree.find("pair")
+    pairs = cells.find("pair")
     pairs = pairs[cells.of_child(pairs, "value") != NOTHING]
-    shorthands = tree.find("shorthand_property_identifier")
+    shorthands = cells.find("shorthand_property_identifier")
     owners = tree.parent[np.concatenate([pairs, shorthands])]
     keys = cells.keys(np.concatenate([cells.child(pairs, "key"), shorthands]))
     values = np.concatenate([cells.child(pairs, "value"), shorthands])
-    for owner, key, cell in rows(owners, keys, cells.of[values]):
-        reader.graph.flow(cell, heap.own_field(owner, key))
+    reader.each(partial(_define_property, heap), owners, keys, cells.of[values])
     adopt_methods(reader, owners, values)
 
-    spread = tree.find("spread_element")
+    spread = cells.find("spread_element")
     spread = spread[tree.is_kind("object", at=tree.parent[spread])]
-    for owner, cell in rows(tree.parent[spread], spread):
-        reader.graph.flow(cell, heap.field(owner, PROTO))
+    reader.each(partial(_define_property, heap), tree.parent[spread], [PROTO] * len(spread), spread)
+
+
+def _define_array(heap: Heap, node: int, elements: list[int], spread: int) -> None:
+    heap.collections.add(heap.graph.create(node))
+    heap.fill(node, elements, spread)
+
+
+def _define_property(heap: Heap, owner: int, key: bytes, value: int) -> None:
+    heap.graph.flow(value, heap.own_field(owner, key))
+    if key == b"then":  # like a promise, the object is taken for what it resolves to
+        heap.call(value, Call(owner, [heap.new_function(Function([owner]))]))
 
 
 def adopt_methods(reader: Reader, owners: Indices, values: Indices) -> None:
@@ -173,7 +211,7 @@ def adopt_methods(reader: Reader, owners: Indices, values: Indices) -> None:
 def _read_members(reader: Reader) -> None:
     """Methods, accessors and fields."""
     tree, cells, heap, graph = reader.tree, reader.cells, reader.heap, reader.graph
-    members = tree.find("method_definition", *FIELDS)
+    members = cells.find("method_definition", *FIELDS)
     holder = tree.parent[members]
     in_class = tree.is_kind("class_body", at=holder)
     adopt_methods(reader, holder[~in_class], members[~in_class])
@@ -189,14 +227,18 @@ def _read_members(reader: Reader) -> None:
         has_child(tree, members, tree.is_kind("'set'")),
     ):
         target = heap.instance(owner) if on_instance else owner
+        if is_getter or is_setter:
+            graph.flow(member, heap.field(target, ACCESSORS))
         if key == UNKNOWN and tree.text(name).lower().endswith(b"iterator]"):
             _make_iterable(reader, target, value)
+        elif key == UNKNOWN and tree.text(name).endswith(b"hasInstance]"):
+            graph.flow(value, heap.field(target, HAS_INSTANCE))
         elif is_getter:
             graph.flow(heap.functions[member].returned, heap.own_field(target, key))
         elif is_setter:
             heap.call(member, Call(target, [heap.field(target, key)]))
         elif not (on_instance and key == b"constructor"):
-            graph.flow(value, heap.own_field(target, key))
+            _define_property(heap, target, key, value)
 
 
 def _make_iterable(reader: Reader, target: int, method: int) -> None:

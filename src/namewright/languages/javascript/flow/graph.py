@@ -19,9 +19,12 @@ class Graph:
     nothing more on, which also bounds the work at `capacity` steps per edge.
     """
 
-    def __init__(self, first_unused_cell: int, capacity: int) -> None:
+    def __init__(self, first_unused_cell: int, capacity: int, family_capacity: int) -> None:
         self.capacity = capacity
         self.crowded: set[int] = set()
+        # Values that come in families, such as error classes. A cell with no others has more room.
+        self.kindred: set[int] = set()
+        self._room = max(capacity, family_capacity)
         self._last_cell = first_unused_cell - 1
         self._held: dict[int, Values] = {}
         self._arriving: dict[int, Values] = {}
@@ -37,6 +40,11 @@ class Graph:
         self._last_cell += 1
         return self._last_cell
 
+    def new_cells(self, count: int) -> int:
+        """Returns the first of them."""
+        self._last_cell += count
+        return self._last_cell - count + 1
+
     def create(self, cell: int) -> int:
         """Makes the cell the origin of a value."""
         self._arrive(cell, frozenset((cell,)))
@@ -45,23 +53,24 @@ class Graph:
     def flow(self, source: int, target: int, cause: int = NOTHING) -> None:
         """What `source` holds, `target` may hold. `cause` is the cell whose value showed that, if any."""
         if source >= 0 and target >= 0:
-            self._targets[source].append(target)
             self._sources[target] += source, cause
-            if held := self._held.get(source):
-                self._arrive(target, held)
+            if target not in self.crowded:
+                self._targets[source].append(target)
+                if source in self._held:
+                    self._arrive(target, self._held[source])
 
     def watch(self, cell: int, reaction: Reaction, argument: object) -> None:
         if cell >= 0:
             self._watchers[cell].append((reaction, argument))
-            if held := self._held.get(cell):
-                self._late_watchers.append((reaction, argument, cell, held))
+            if cell in self._held:
+                self._late_watchers.append((reaction, argument, cell, self._held[cell]))
 
     def unwatch_all(self) -> None:
         self._watchers.clear()
 
     def _arrive(self, cell: int, values: Values) -> None:
         if cell in self._arriving:
-            if len(self._arriving[cell]) <= self.capacity:  # or else it is crowded already
+            if len(self._arriving[cell]) <= self._room:  # or else it is crowded already
                 self._arriving[cell] |= values
         elif cell not in self.crowded:
             self._arriving[cell] = values
@@ -84,11 +93,12 @@ class Graph:
             values -= held
             if not values:
                 return
-        if len(values) + len(held or ()) > self.capacity:
+        total = held | values if held else values
+        if len(total) > self.capacity and (len(total) > self._room or not total <= self.kindred):
             self.crowded.add(cell)
             self._held.pop(cell, None)
             return
-        self._held[cell] = held | values if held else values
+        self._held[cell] = total
         for target in self._targets.get(cell, ()):
             self._arrive(target, values)
         if cell in self._watchers:
@@ -131,5 +141,7 @@ class Graph:
 
     def _trusted_sources(self, cell: int) -> list[int]:
         """Leaves out the edges that a cell caused before it turned out to be crowded."""
-        edges = iter(self._sources.get(cell, ()))
-        return [source for source in edges if next(edges) not in self.crowded]
+        edges = self._sources.get(cell, [])
+        if self.crowded.isdisjoint(causes := edges[1::2]):
+            return edges[::2]
+        return [source for source, cause in zip(edges[::2], causes, strict=True) if cause not in self.crowded]

@@ -1,5 +1,6 @@
 """Objects, their properties and inheritance, and calls, as edges of the flow graph."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -8,14 +9,18 @@ from namewright.languages.javascript.flow.graph import NOTHING, Graph
 # A key is a property's name. These stand for something else, and no name in UTF-8 can equal one.
 UNKNOWN = b"\xff?"  # a computed key: a write may be to any property, and a read from any
 ELEMENTS = b"\xff*"  # the same, but on collections only
+INDEX = b"\xff#"  # for reading: a computed key that is a number
 ENTRY_KEYS, ENTRY_VALUES = b"\xffkeys", b"\xffvalues"  # of a Map or a Set
+ACCESSORS = b"\xffaccessors"  # the getters and setters themselves
+HAS_INSTANCE = b"\xffhasInstance"
 _EVERY = b"\xffevery"
 PROTO = b"__proto__"
 
-_NOT_ENUMERATED = frozenset({PROTO, b"prototype", b"constructor", ENTRY_KEYS, ENTRY_VALUES})
+_NOT_ENUMERATED = frozenset(
+    {PROTO, b"prototype", b"constructor", ENTRY_KEYS, ENTRY_VALUES, ACCESSORS, HAS_INSTANCE}
+)
 _NEVER_COMPUTED = _NOT_ENUMERATED | {_EVERY, b"call", b"apply", b"bind"}
-_ANY_KEY = frozenset({UNKNOWN, ELEMENTS})
-_HOLDING_ELEMENTS = frozenset({b"value", b"reason"})  # of an iterator's result or a settled promise
+_ANY_KEY = frozenset({UNKNOWN, ELEMENTS, INDEX})
 _DEEPEST_NATIVE = 2  # built-in functions can be handed one another for ever: `setTimeout(setTimeout, ...)`
 
 
@@ -27,7 +32,7 @@ class Call(NamedTuple):
     spread: int = NOTHING  # any further arguments, in unknown positions
     result: int = NOTHING
     constructs: bool = False
-    key: bytes = UNKNOWN  # the second argument, if it is a literal
+    key: bytes = UNKNOWN  # the first literal among the first two arguments
 
     def argument(self, position: int) -> int:
         return self.arguments[position] if position < len(self.arguments) else self.spread
@@ -60,9 +65,11 @@ class Heap:
         self.constructor_of: dict[int, int] = {}
         self.written: dict[int, set[int]] = {}  # by value, the cells of the properties that are written
         self.named_loads: dict[int, tuple[int, bytes]] = {}  # the base and the key, by target
+        self.callers: defaultdict[int, list[tuple[int, Call]]] = defaultdict(list)  # with the callee's cell
         self.function_prototype = self.new_object()
         self._instances: dict[int, int] = {}
         self._fields: dict[tuple[int, bytes], int] = {}
+        self._inheriting: defaultdict[int, list[tuple[bytes, int]]] = defaultdict(list)  # keys and cells
         self._delegated: set[tuple[int, ...]] = set()
         self._native_depth = 0
 
@@ -86,6 +93,7 @@ class Heap:
         if instance is None:
             instance = self._instances[constructor] = self.new_object()
             self.constructor_of[instance] = constructor
+            self.graph.kindred.update((constructor, instance))
             self.graph.flow(constructor, self.field(instance, b"constructor"))
             self.graph.flow(self.field(constructor, b"prototype"), self.field(instance, PROTO))
         return instance
@@ -106,19 +114,30 @@ class Heap:
         if key == PROTO:
             if value in self.functions:
                 graph.flow(self.function_prototype, cell)
+            for heir in self._inheriting.get(value, ()):
+                graph.watch(cell, self._load_from, heir)
         elif key == b"prototype":
             if value in self.functions:
                 graph.flow(self.instance(value), cell)
         elif value in self.collections and value not in self.constructor_of:
-            if key.isdigit() or key in _HOLDING_ELEMENTS:
+            if key.isdigit() or key == b"value":  # an iterator's result is a collection too
                 graph.flow(self.field(value, UNKNOWN), cell)
         elif key == UNKNOWN:
             graph.crossings.add(cell)
+            for heir in self._inheriting.get(value, ()):
+                self._connect_computed(value, *heir)
         else:
-            graph.watch(self.field(value, PROTO), self._load_from, (key, cell))
-            # If every global got what `window[key] = value` writes, it would reach all over the file.
-            if key not in _NEVER_COMPUTED and value != self.global_object:
-                graph.flow(self.field(value, UNKNOWN), cell)
+            # Most objects have no prototype of note and no computed key, so these links wait for one.
+            if (value, PROTO) in self._fields or value in self.functions:
+                graph.watch(self.field(value, PROTO), self._load_from, (key, cell))
+            if (value, UNKNOWN) in self._fields:
+                self._connect_computed(value, key, cell)
+            self._inheriting[value].append((key, cell))
+
+    def _connect_computed(self, value: int, key: bytes, cell: int) -> None:
+        # If every global got what `window[key] = value` writes, it would reach all over the file.
+        if key not in _NEVER_COMPUTED and value != self.global_object:
+            self.graph.flow(self._fields[value, UNKNOWN], cell)
 
     def own_field(self, value: int, key: bytes) -> int:
         """The cell of a property, for writing to."""
@@ -126,6 +145,8 @@ class Heap:
         if key not in _NOT_ENUMERATED and cell not in (written := self.written.setdefault(value, set())):
             written.add(cell)
             self.graph.flow(cell, self._fields.get((value, _EVERY), NOTHING))
+            if key.isdigit() and value not in self.collections:
+                self.graph.flow(cell, self.field(value, INDEX))
         return cell
 
     def any_field(self, value: int) -> int:
@@ -133,6 +154,15 @@ class Heap:
 
     def existing_fields(self, values: set[int], key: bytes) -> list[int]:
         return [self._fields[value, key] for value in values if (value, key) in self._fields]
+
+    def heirs(self) -> dict[int, list[int]]:
+        """By value, those that have been found to inherit from it directly."""
+        heirs = defaultdict(list)
+        for (value, key), cell in self._fields.items():
+            if key == PROTO:
+                for prototype in self.graph.values(cell):
+                    heirs[prototype].append(value)
+        return heirs
 
     def load(self, base: int, key: bytes, target: int) -> None:
         if key not in _ANY_KEY:
@@ -149,9 +179,10 @@ class Heap:
     def _load_from(self, value: int, base: int, load: tuple[bytes, int]) -> None:
         key, target = load
         if key in _ANY_KEY:
-            if key == ELEMENTS and value not in self.collections:
+            if key == UNKNOWN or value in self.collections:
+                key = _EVERY
+            elif key == ELEMENTS:
                 return
-            key = _EVERY
         self.graph.flow(self.field(value, key), target, base)
 
     def store(self, base: int, key: bytes, source: int) -> None:
@@ -187,6 +218,7 @@ class Heap:
                 self.natives[value](call)
                 self._native_depth = 0
             return
+        self.callers[value].append((callee, call))
         flow = self.graph.flow
         this, arguments, spread, result, constructs, _ = call
         if constructs:

@@ -34,11 +34,15 @@ class Library:
         self.heap, self.sinks, self.flow = heap, sinks, heap.graph.flow
         self.thrown = heap.graph.new_cell()
         self.module = heap.new_object()  # this file's exports
+        self.listeners = heap.new_object()  # by the event's name, whatever the emitter
+        # The cells of an object and of a function put on it that the engine calls: a getter, or `toString`.
+        self.hooks: list[tuple[int, int]] = []
         self._objects = {b"": global_object, b"Function.prototype": heap.function_prototype}
         self._objects |= dict.fromkeys((b"globalThis", b"window", b"self", b"global"), global_object)
         self._objects |= dict.fromkeys((b"exports", b"module.exports"), self.module)
         for path in list(self._objects)[1:]:
             self._attach(path)
+        self.flow(self.global_named(b"Function"), heap.field(heap.function_prototype, b"constructor"))
         self.function_call = self.global_named(b"Function.prototype.call")
         for path, model in statics.items():
             heap.natives[self.global_named(path)] = partial(model, self)
@@ -72,11 +76,20 @@ class Library:
         self.flow(collection, call.result)
         return collection
 
+    def give_alike(self, call: Call, *elements: int) -> None:
+        """A new collection of the receiver's class."""
+        collection = self.give_collection(call, *elements)
+        self.heap.load(call.this, b"constructor", self.heap.field(collection, b"constructor"))
+
     def call_back(self, callback: int, *arguments: int, this: int = NOTHING) -> int:
         """Returns the cell of the callback's result."""
         result = self.heap.graph.new_cell()
         self.heap.call(callback, Call(this, arguments, result=result))
         return result
+
+    def applied(self, call: Call) -> Call:
+        """`f.apply(a, b)` as `f` sees it."""
+        return Call(call.argument(0), (), self.elements(call.argument(1)), call.result)
 
     def visit(self, call: Call) -> int:
         """Calls back as `forEach` does."""

@@ -17,7 +17,7 @@ def _call(library: Library, call: Call) -> None:
 
 @_method("apply")
 def _apply(library: Library, call: Call) -> None:
-    library.heap.call(call.this, Call(call.argument(0), (), library.elements(call.argument(1)), call.result))
+    library.heap.call(call.this, library.applied(call))
 
 
 @_method("bind")
@@ -52,15 +52,27 @@ def _join(library: Library, call: Call) -> None:
     library.sinks.maybe_text += library.elements(call.this), call.argument(0)
 
 
-@_method("test exec startsWith endsWith localeCompare encode")
+@_method("test exec startsWith endsWith localeCompare encode hasOwnProperty")
 def _convert_argument(library: Library, call: Call) -> None:
     if len(call.arguments) == 1:
         library.sinks.maybe_text.append(call.arguments[0])
 
 
-@_method("inspect")
-def _inspect(library: Library, call: Call) -> None:
-    library.sinks.inspected.append(call.argument(0))
+@_method("on once addListener prependListener addEventListener")
+def _listen(library: Library, call: Call) -> None:
+    library.heap.store(library.listeners, call.key, call.argument(1))
+
+
+@_method("emit")
+def _emit(library: Library, call: Call) -> None:
+    library.heap.call(
+        library.heap.loaded(library.listeners, call.key), shifted(call)._replace(this=call.this)
+    )
+
+
+@_method("listeners rawListeners")
+def _listeners(library: Library, call: Call) -> None:
+    library.give_collection(call, library.heap.loaded(library.listeners, call.key))
 
 
 @_method("replace replaceAll")
@@ -134,6 +146,11 @@ def _next(library: Library, call: Call) -> None:
     library.give_collection(call, library.elements(call.this))
 
 
+@_method("throw")
+def _throw(library: Library, call: Call) -> None:
+    library.flow(call.argument(0), library.thrown)
+
+
 @_method("forEach some every findIndex findLastIndex")
 def _for_each(library: Library, call: Call) -> None:
     library.visit(call)
@@ -148,18 +165,18 @@ def _find(library: Library, call: Call) -> None:
 @_method("filter")
 def _filter(library: Library, call: Call) -> None:
     library.visit(call)
-    library.give_collection(call, library.elements(call.this))
+    library.give_alike(call, library.elements(call.this))
 
 
 @_method("map")
 def _map(library: Library, call: Call) -> None:
-    library.give_collection(call, library.visit(call))
+    library.give_alike(call, library.visit(call))
 
 
 @_method("flatMap")
 def _flat_map(library: Library, call: Call) -> None:
     mapped = library.visit(call)
-    library.give_collection(call, mapped, library.elements(mapped))
+    library.give_alike(call, mapped, library.elements(mapped))
 
 
 @_method("sort toSorted")

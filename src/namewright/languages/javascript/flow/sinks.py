@@ -6,7 +6,7 @@ from functools import cache
 from itertools import islice
 
 from namewright.languages.javascript.flow.graph import NOTHING
-from namewright.languages.javascript.flow.heap import UNKNOWN, Heap
+from namewright.languages.javascript.flow.heap import PROTO, UNKNOWN, Heap
 
 _FEW = 16
 _MOSTLY = 4  # functions for each other value
@@ -39,6 +39,8 @@ class Sinks:
 
     def named_functions(self, heap: Heap) -> set[int]:
         reached = _trace(heap, self.name, self.maybe_name)
+        # An object with no name of its own has that of a function that it inherits from.
+        reached |= heap.graph.trace(heap.existing_fields(reached - heap.functions.keys(), PROTO))
         cells = self.inspected
         for _ in range(_INSPECTED_LEVELS):
             shown = heap.graph.trace(cells)

@@ -4,6 +4,7 @@ from functools import partial
 
 from namewright.languages.javascript.flow.graph import NOTHING
 from namewright.languages.javascript.flow.heap import (
+    ACCESSORS,
     ELEMENTS,
     ENTRY_KEYS,
     ENTRY_VALUES,
@@ -17,12 +18,49 @@ from namewright.languages.javascript.flow.methods import METHODS
 
 STATICS: dict[bytes, Model] = {}
 _global = partial(models, STATICS)
+NODE = "require."  # every other module is one object, `require` itself, with the functions of Node's modules
 
 
 @_global("String RegExp Symbol Symbol.for String.raw Blob Buffer.from btoa escape alert parseInt parseFloat")
-@_global("encodeURI encodeURIComponent Error TypeError RangeError SyntaxError JSON.parse")
+@_global("encodeURI encodeURIComponent JSON.parse")
+@_global("Script runInThisContext runInNewContext runInContext Worker", NODE)
 def _convert_arguments(library: Library, call: Call) -> None:
     library.sinks.maybe_text += call.arguments_from(0)
+
+
+@_global("Error TypeError RangeError SyntaxError")
+def _error(library: Library, call: Call) -> None:
+    library.sinks.maybe_text.append(call.argument(0))
+    library.flow(call.argument(1), call.result)  # it has the `cause` of its options
+
+
+@_global("AggregateError")
+def _aggregate_error(library: Library, call: Call) -> None:
+    _error(library, shifted(call))
+    library.flow(library.heap.new_object(), call.result)
+    library.heap.store(call.result, b"errors", call.argument(0))
+
+
+@_global("URLSearchParams Headers")
+def _convert_properties(library: Library, call: Call) -> None:
+    library.sinks.maybe_text.append(library.heap.loaded(call.argument(0), UNKNOWN))
+
+
+@_global("CustomEvent")
+def _custom_event(library: Library, call: Call) -> None:
+    library.call_back(library.heap.loaded(library.listeners, call.key), call.argument(1))
+
+
+@_global("require")
+def _require(library: Library, call: Call) -> None:
+    library.flow(library.global_named(b"require"), call.result)
+
+
+@_global("inherits", NODE)
+def _node_inherits(library: Library, call: Call) -> None:
+    heap, heir, base = library.heap, call.argument(0), call.argument(1)
+    heap.store(heir, b"super_", base)
+    heap.store(heap.loaded(heir, b"prototype"), PROTO, heap.loaded(base, b"prototype"))
 
 
 @_global("JSON.stringify")
@@ -39,6 +77,11 @@ def _function_to_string(library: Library, call: Call) -> None:
     library.sinks.text.append(call.this)
 
 
+@_global("concat includes indexOf match replace search slice split substring trim", "String.prototype.")
+def _borrow_from_string(library: Library, call: Call) -> None:
+    library.sinks.maybe_text.append(call.this)
+
+
 @_global("Function eval")
 def _compile(library: Library, call: Call) -> None:
     _convert_arguments(library, call)
@@ -53,14 +96,28 @@ def _expose_arguments(library: Library, call: Call) -> None:
 
 
 @_global("log info warn error debug dir table trace", "console.")
+@_global("inspect format", NODE)
 def _inspect(library: Library, call: Call) -> None:
     library.sinks.inspected += call.arguments_from(0)
+    if b"%s" in call.key:  # a format string
+        _convert_arguments(library, call)
 
 
-@_global("Object Object.freeze Object.seal Object.preventExtensions")
-@_global("Promise.resolve Promise.all Iterator.from")
+@_global("promisify callbackify deprecate", NODE)
+@_global("Object Object.freeze Object.seal Object.preventExtensions Iterator.from")
 def _give_argument(library: Library, call: Call) -> None:
     library.flow(call.argument(0), call.result)
+
+
+def _give_instance(library: Library, call: Call) -> None:
+    """Called on a subclass, a built-in class's factory makes one of that subclass."""
+    library.heap.load(call.this, b"prototype", call.result)
+
+
+@_global("Promise.resolve Promise.all")
+def _resolve(library: Library, call: Call) -> None:
+    _give_argument(library, call)
+    _give_instance(library, call)
 
 
 @_global("Promise.race Promise.any")
@@ -70,14 +127,15 @@ def _race(library: Library, call: Call) -> None:
 
 @_global("Promise.allSettled")
 def _all_settled(library: Library, call: Call) -> None:
-    library.give_collection(
-        call, library.heap.new_collection(library.elements(call.argument(0)), library.thrown)
-    )
+    outcome = library.heap.new_object()
+    library.heap.store(outcome, b"value", library.elements(call.argument(0)))
+    library.heap.store(outcome, b"reason", library.thrown)
+    library.give_collection(call, outcome)
 
 
 @_global("Promise.reject")
 def _reject(library: Library, call: Call) -> None:
-    library.flow(call.argument(0), library.thrown)
+    METHODS[b"throw"](library, call)
 
 
 @_global("Promise")
@@ -94,16 +152,27 @@ def _schedule(library: Library, call: Call) -> None:
 @_global("Proxy")
 def _proxy(library: Library, call: Call) -> None:
     _give_argument(library, call)
-    library.call_back(library.heap.loaded(call.argument(1), UNKNOWN), call.argument(0))
+    heap, target, handler = library.heap, call.argument(0), call.argument(1)
+    library.call_back(heap.loaded(handler, UNKNOWN), target, this=handler)
+    heap.store(target, UNKNOWN, library.call_back(heap.loaded(handler, b"get")))
+    library.call_back(heap.loaded(handler, b"set"), target, NOTHING, heap.loaded(target, UNKNOWN))
+    arguments = heap.new_collection()
+    returned = library.either(
+        library.call_back(heap.loaded(handler, b"apply"), target, NOTHING, arguments),
+        library.call_back(heap.loaded(handler, b"construct"), target, arguments, target),
+    )
+    library.flow(heap.new_function(Function(returned=returned, rest=arguments)), call.result)
 
 
 @_global("Array Array.of WeakRef")
 def _array_of(library: Library, call: Call) -> None:
+    _give_instance(library, call)
     library.give_collection(call, *call.arguments_from(0))
 
 
 @_global("Array.from Array.fromAsync")
 def _array_from(library: Library, call: Call) -> None:
+    _give_instance(library, call)
     element = library.heap.loaded(call.argument(0), UNKNOWN)
     library.give_collection(
         call, library.call_back(call.arguments[1], element) if call.arguments[1:] else element
@@ -139,7 +208,16 @@ def _object_entries(library: Library, call: Call) -> None:
 @_global("Object.fromEntries")
 def _from_entries(library: Library, call: Call) -> None:
     library.flow(library.heap.new_object(), call.result)
-    library.heap.store(call.result, UNKNOWN, library.heap.loaded(library.elements(call.argument(0)), b"1"))
+    entry = library.elements(call.argument(0))
+    library.sinks.maybe_text.append(library.heap.loaded(entry, b"0"))
+    library.heap.store(call.result, UNKNOWN, library.heap.loaded(entry, b"1"))
+
+
+@_global("Object.getOwnPropertyNames Reflect.ownKeys")
+def _own_keys(library: Library, call: Call) -> None:
+    """These list a prototype's `constructor` too, so that a computed key may now reach it."""
+    constructor = library.heap.loaded(call.argument(0), b"constructor")
+    library.heap.store(call.argument(0), b"listed constructor", constructor)
 
 
 @_global("Object.assign Object.setPrototypeOf Reflect.setPrototypeOf")
@@ -167,7 +245,11 @@ def _get_prototype(library: Library, call: Call) -> None:
 def _define(library: Library, target: int, key: bytes, descriptor: int) -> None:
     heap = library.heap
     heap.store(target, key, heap.loaded(descriptor, b"value"))
-    heap.store(target, key, library.call_back(heap.loaded(descriptor, b"get"), this=target))
+    getter = heap.loaded(descriptor, b"get")
+    heap.store(target, key, library.call_back(getter, this=target))
+    heap.store(target, ACCESSORS, getter)
+    library.call_back(heap.loaded(descriptor, b"set"), heap.loaded(target, key), this=target)
+    library.hooks.append((target, getter))
 
 
 @_global("Object.defineProperty Reflect.defineProperty")
@@ -186,6 +268,8 @@ def _descriptor(library: Library, call: Call) -> int:
     library.sinks.read(call.argument(0), call.key)
     descriptor = library.heap.new_object()
     library.heap.store(descriptor, UNKNOWN, library.heap.loaded(call.argument(0), call.key))
+    for accessor in b"get", b"set":
+        library.heap.store(descriptor, accessor, library.heap.loaded(call.argument(0), ACCESSORS))
     return descriptor
 
 
