@@ -1,13 +1,15 @@
 """The main job: a program in, the same program with readable names out."""
 
 import os
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypedDict, get_args
 
 import numpy as np
 
 from namewright.errors import NamewrightError, VerificationError
-from namewright.languages.javascript import SourceType, analyse, detect_source_type, looks_machine_made
+from namewright.languages.javascript import Program, SourceType, bind, detect_source_type, looks_machine_made
+from namewright.languages.javascript.hazards import find_hazards
 from namewright.naming import propose_names
 from namewright.predict.model import Model, default_model, load_model
 from namewright.results import Recovery
@@ -67,18 +69,23 @@ def recover(
     progress("parsing", 0)
     is_module = source_type == "module" if source_type else suffix in (".mjs", ".mts") or None
     tree = parse(code, dialect, path=name, module=is_module)
-    program = analyse(tree, dialect, source_type or detect_source_type(tree, suffix))
-    hidden = looks_machine_made(tree, program.bindings)
-    if rename_all:
-        hidden |= ~np.isin(np.arange(len(hidden)), list(program.hazards.kept))
+    source_type = source_type or detect_source_type(tree, suffix)
+    bindings = bind(tree, source_type)
 
-    progress("naming", 0.25)
-    candidates = propose_names(
-        program, model or default_model(), hidden, lambda done: progress("naming", 0.3 + done / 2)
-    )
+    progress("naming", 0.2)
+    # The hazards take pure Python and the names mostly native code, so the two share the cores well.
+    with ThreadPoolExecutor(1) as pool:
+        hazards = pool.submit(find_hazards, tree, source_type, bindings)
+        hidden = looks_machine_made(tree, bindings)
+        if rename_all:
+            hidden |= ~np.isin(np.arange(len(hidden)), list(hazards.result().kept))
+        candidates = propose_names(
+            tree, bindings, model or default_model(), hidden, lambda done: progress("naming", 0.3 + done / 3)
+        )
+    program = Program(tree, dialect, source_type, bindings, hazards.result())
     choices = choose_names(program, candidates, min_confidence)
 
-    progress("writing and checking", 0.8)
+    progress("writing and checking", 0.7)
     try:
         rendered = rewrite(program, [choice.name for choice in choices], layout=layout)
     except VerificationError as error:

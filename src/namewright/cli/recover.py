@@ -1,5 +1,6 @@
 """`namewright recover`."""
 
+import gc
 import sys
 import time
 from itertools import combinations
@@ -60,6 +61,10 @@ def recover_command(
 ) -> None:
     """Give readable names to minified JavaScript, JSX or TypeScript."""
     started = time.perf_counter()
+    # Collecting less often spares walks over a big file's live objects. A short switch interval lets the
+    # threads that run the network have the interpreter back as soon as they need it.
+    gc.set_threshold(200_000)
+    sys.setswitchinterval(1e-4)
     options = Options(
         rename_all=rename_all,
         layout=layout,

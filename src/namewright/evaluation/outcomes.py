@@ -27,7 +27,9 @@ def name_split(split: Split, model: Model, progress: Progress = no_progress) -> 
     for number, (project, bundle) in enumerate(zip(split.projects, split.bundles(), strict=True)):
         progress(f"naming {project}", number / len(split.projects))
         program = analyse(parse(bundle.code.encode()), "javascript", "script")
-        candidates = propose_names(program, model, np.ones(len(program.bindings), bool))
+        candidates = propose_names(
+            program.tree, program.bindings, model, np.ones(len(program.bindings), bool)
+        )
         truths, scored = bundle.answers(program.bindings)
         for binding, choice in enumerate(choose_names(program, candidates)):
             if scored[binding]:

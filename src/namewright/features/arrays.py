@@ -38,16 +38,29 @@ def run_starts(ordered: Integers) -> NDArray[np.bool_]:
 def rank_in_run(ordered: Integers) -> Integers:
     """How many equal values stand right before each one."""
     position = np.arange(len(ordered))
-    return position - np.maximum.accumulate(np.where(run_starts(ordered), position, 0))
+    return position - np.maximum.accumulate(run_starts(ordered) * position)
 
 
-def order_by(group: Integers, cost: Costs = 0) -> Integers:
-    """The stable order by group, then by a cost below 256. Packed integers sort faster than `lexsort`."""
-    position_bits = len(group).bit_length()
-    packed = (group.astype(np.int64) << 8 | np.clip(cost, 0, 255)) << position_bits | np.arange(len(group))
+def stable_order(key: Integers) -> Integers:
+    """A stable `argsort`, several times faster, for keys that leave room for a position in 63 bits."""
+    position_bits = len(key).bit_length()
+    packed = key.astype(np.int64) << position_bits | np.arange(len(key))
     packed.sort()
     order: Integers = packed & (1 << position_bits) - 1
     return order
+
+
+def order_by(group: Integers, cost: Costs) -> Integers:
+    """The stable order by group, and then by a cost below 256."""
+    return stable_order(group.astype(np.int64) << 8 | np.clip(cost, 0, 255))
+
+
+def count_earlier(key: Integers) -> Integers:
+    """How many equal keys stand anywhere before each one."""
+    order = stable_order(key)
+    count = np.empty(len(key), np.int64)
+    count[order] = rank_in_run(key[order])
+    return count
 
 
 def cheapest(group: Integers, cost: Costs, limit: int) -> Integers:

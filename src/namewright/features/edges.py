@@ -18,6 +18,9 @@ class Edges(NamedTuple):
     whole: Hashes
     cost: Integers  # the cheapest edges are kept; one step through the tree costs `STEP`
 
+    def take(self, positions: Integers) -> "Edges":
+        return Edges(*(np.take(column, positions) for column in self))  # type: ignore[arg-type]
+
 
 STEP = 4
 

@@ -9,7 +9,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from namewright.features import neighbours, peers
-from namewright.features.arrays import Hashes, Integers, cheapest, magnitude, mix, order_by, rank_in_run
+from namewright.features.arrays import (
+    Hashes,
+    Integers,
+    cheapest,
+    count_earlier,
+    magnitude,
+    mix,
+    order_by,
+    rank_in_run,
+    run_starts,
+    stable_order,
+)
 from namewright.features.edges import STEP, Edges, join
 from namewright.features.labels import describe
 from namewright.features.outline import Outline, outline
@@ -22,6 +33,8 @@ LABEL_EDGES = 40
 VARIABLE_EDGES = 20
 TRAIT_COUNT = 5
 _USES_PER_BINDING = 12
+_CHUNK = 1024
+_KEY_BITS = 28
 
 
 @dataclass(frozen=True)
@@ -49,30 +62,34 @@ def build_graph(tree: Tree, bindings: Bindings) -> tuple[Graph, list[str]]:
     title = neighbours.titles(shape)
     anchor = peers.anchors(shape, len(bindings))
     uses = np.flatnonzero(shape.binding >= 0)
-    uses = uses[order_by(shape.binding[uses])]
+    uses = uses[stable_order(shape.binding[uses])]
     declaration = _declarations(shape, uses, len(bindings))
 
-    edges = join([*_local_edges(paths, uses, declaration, title), peers.peers(shape, title, anchor)])
-    kept, rank = _select(edges, len(shape.labels))
-    _, first, path = np.unique(edges.whole[kept], return_index=True, return_inverse=True)
-    path_table = np.stack([part[kept[first]] for part in (edges.up, edges.down, edges.whole)], axis=1)
-    source, target = edges.source[kept], edges.target[kept]
+    far = [
+        *neighbours.surroundings(paths, declaration[declaration > 0], title),
+        *neighbours.contents(paths, title),
+    ]
+    chunks = _edges_by_chunk(paths, uses, declaration, join([*far, peers.peers(shape, title, anchor)]))
+    edges = join(_select(chunk, len(shape.labels)) for chunk in chunks)
+    order = stable_order(edges.whole)
+    is_first = run_starts(edges.whole[order])
+    path = np.empty(len(order), np.int32)
+    path[order] = np.cumsum(is_first)
+    path_table = np.stack([part[order[is_first]] for part in (edges.up, edges.down, edges.whole)], axis=1)
 
-    def rows(chosen: Integers, values: Integers, width: int) -> Integers:
-        table = np.zeros((len(bindings), width), np.int32)
-        table[source[chosen], rank[chosen]] = values[chosen]
-        return table
-
-    to_label, to_variable = (
-        np.flatnonzero(side) for side in (target < len(shape.labels), target >= len(shape.labels))
-    )
+    to_variable = edges.target >= len(shape.labels)
+    cell = rank_in_run(2 * edges.source + to_variable) + LABEL_EDGES * to_variable
+    cell += edges.source.astype(np.int64) * (LABEL_EDGES + VARIABLE_EDGES)
+    path_rows, target_rows = np.zeros((2, len(bindings), LABEL_EDGES + VARIABLE_EDGES), np.int32)
+    path_rows.put(cell, path)
+    target_rows.put(cell, edges.target - len(shape.labels) * to_variable)
     graph = Graph(
         traits=_traits(paths, bindings, uses, declaration),
         anchor=anchor,
-        label_path=rows(to_label, path + 1, LABEL_EDGES),
-        label_target=rows(to_label, target, LABEL_EDGES),
-        variable_path=rows(to_variable, path + 1, VARIABLE_EDGES),
-        variable_target=rows(to_variable, target - len(shape.labels), VARIABLE_EDGES),
+        label_path=path_rows[:, :LABEL_EDGES],
+        label_target=target_rows[:, :LABEL_EDGES],
+        variable_path=path_rows[:, LABEL_EDGES:],
+        variable_target=target_rows[:, LABEL_EDGES:],
         paths=np.vstack([np.zeros((1, 3), np.uint32), path_table]),
         labels=describe(shape.labels),
         mentions=np.bincount(shape.label, minlength=len(shape.labels)).astype(np.int32),
@@ -89,44 +106,44 @@ def _declarations(shape: Outline, uses: Integers, binding_count: int) -> Integer
     return declaration
 
 
-def _local_edges(
-    paths: neighbours.Paths, uses: Integers, declaration: Integers, title: Integers
+def _edges_by_chunk(
+    paths: neighbours.Paths, uses: Integers, declaration: Integers, far: Edges
 ) -> Iterator[Edges]:
+    """All edges of some bindings at a time. Most are thrown away, and a chunk's fit in the cache."""
     binding = paths.outline.binding[uses]
     rank, count = rank_in_run(binding), np.bincount(binding)[binding]
     is_declaration = uses == declaration[binding]
     # Of a much-used binding, uses spread evenly over the file.
     sampled = (rank * _USES_PER_BINDING % count < _USES_PER_BINDING) | is_declaration
-    uses, cost = uses[sampled], np.where(is_declaration[sampled], 0, STEP)
-    yield neighbours.ancestry(paths, uses, cost)
-    yield neighbours.nearest_leaves(paths, uses, cost)
-    yield from neighbours.governors(paths, uses, cost)
-    yield from neighbours.surroundings(paths, declaration[declaration > 0], title)
-    yield from neighbours.contents(paths, title)
+    uses, binding, cost = uses[sampled], binding[sampled], np.where(is_declaration[sampled], 0, STEP)
+    far = far.take(stable_order(far.source))
+    for first in range(0, len(declaration) + 1, _CHUNK):
+        bounds = np.array([first, first + _CHUNK], np.int32)
+        own = slice(*np.searchsorted(binding, bounds))
+        yield join(
+            [
+                neighbours.ancestry(paths, uses[own], cost[own]),
+                neighbours.nearest_leaves(paths, uses[own], cost[own]),
+                *neighbours.governors(paths, uses[own], cost[own]),
+                far.take(np.arange(*np.searchsorted(far.source, bounds))),
+            ]
+        )
 
 
-def _select(edges: Edges, label_count: int) -> tuple[Integers, Integers]:
-    """The edges that fit, and each one's position in its row. A neighbour seen before costs more."""
+def _select(edges: Edges, label_count: int) -> Edges:
+    """The edges that fit: by binding, labels first, and then by cost. A neighbour seen before costs more."""
     order = order_by(edges.source, edges.cost)
-    order = order[edges.target[order] != edges.source[order] + label_count]
-    source, target = edges.source[order].astype(np.int64), edges.target[order]
-    neighbour = source << 32 | target
-    distinct = np.sort(np.unique(neighbour * 0x9E3779B1 + edges.whole[order], return_index=True)[1])
-    order, source, target, neighbour = (
-        order[distinct],
-        source[distinct],
-        target[distinct],
-        neighbour[distinct],
-    )
-    by_neighbour = np.argsort(neighbour, kind="stable")
-    repeats = np.empty(len(order), np.int64)
-    repeats[by_neighbour] = rank_in_run(neighbour[by_neighbour])
+    order = order[(edges.target != edges.source + label_count)[order]]
+    owner = edges.source.astype(np.int64) % _CHUNK << _KEY_BITS
+    identity = (owner | mix(edges.target, edges.whole) >> 32 - _KEY_BITS)[order]
+    order = order[count_earlier(identity) == 0]
+    target = edges.target[order]
+    repeats = count_earlier(owner[order] | target)
     is_variable = target >= label_count
-    row = 2 * source + is_variable
+    row = 2 * edges.source[order] + is_variable
     ranked = order_by(row, edges.cost[order] + repeats * np.where(target > 0, STEP, 1))
-    rank = rank_in_run(row[ranked])
-    fits = rank < np.where(is_variable[ranked], VARIABLE_EDGES, LABEL_EDGES)
-    return order[ranked[fits]], rank[fits]
+    fits = rank_in_run(row[ranked]) < np.where(is_variable[ranked], VARIABLE_EDGES, LABEL_EDGES)
+    return edges.take(order[ranked[fits]])
 
 
 def _traits(paths: neighbours.Paths, bindings: Bindings, uses: Integers, declaration: Integers) -> Hashes:

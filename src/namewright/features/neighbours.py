@@ -26,9 +26,12 @@ class Paths:
             chains.append(mix(chains[-1], outline.role[ancestor]))
             ancestor = outline.parent[ancestor]
         self._chains = np.stack([*chains, mix(chains[3], "far")], axis=1)
+        self.leaves = np.flatnonzero(outline.is_leaf)
+        # The depth at which two leaves in a row meet: that of the parent of the node after the first.
+        self.meeting = np.pad(outline.depth[self.leaves[:-1] + 1] - 1, _REACH, constant_values=-(1 << 20))
 
     def chain(self, nodes: Integers, steps: Integers | int) -> Hashes:
-        return self._chains[nodes, np.minimum(steps, _LONGEST_HALF + 1)]
+        return self._chains.take(nodes * (_LONGEST_HALF + 2) + np.minimum(steps, _LONGEST_HALF + 1))
 
     def between(self, uses: Integers, others: Integers, top: Integers, cost: Integers) -> Edges:
         """`top` is the depth at which each path turns."""
@@ -48,20 +51,19 @@ def ancestry(paths: Paths, uses: Integers, cost: Integers) -> Edges:
 
 def nearest_leaves(paths: Paths, uses: Integers, cost: Integers) -> Edges:
     outline = paths.outline
-    leaves = np.flatnonzero(outline.is_leaf)
-    # Two leaves in a row meet at the parent of the node that follows the first.
-    meeting = np.pad(outline.depth[leaves[:-1] + 1] - 1, _REACH, constant_values=-(1 << 20)).astype(np.int32)
-    position = np.cumsum(outline.is_leaf)[uses, None] - 1
-    reach = np.arange(_REACH)
-    sides = (meeting[position + _REACH - 1 - reach], meeting[position + _REACH + reach])
-    top = np.hstack([np.minimum.accumulate(side, axis=1) for side in sides])
-    offset = np.concatenate([-1 - reach, 1 + reach])
-    others = leaves[np.clip(position + offset, 0, len(leaves) - 1)]
-    distance = STEP * (outline.depth[uses, None] + outline.depth[others] - 2 * top) + np.abs(offset) - 1
-    ranked = np.sort(distance * len(offset) + np.arange(len(offset)), axis=1)[:, :_NEAREST] % len(offset)
-    row, rank = np.nonzero(np.take_along_axis(top, ranked, 1) >= 0)
-    column = ranked[row, rank]
-    return paths.between(uses[row], others[row, column], top[row, column], cost[row] + distance[row, column])
+    position = np.searchsorted(paths.leaves, uses)
+    # Leaves further off turn no deeper than the ones between. Rows are offsets, so that each is contiguous.
+    offset = np.concatenate([-1 - np.arange(_REACH), 1 + np.arange(_REACH)]).astype(np.int32)[:, None]
+    top = paths.meeting.take(position + (_REACH + offset - (offset > 0)))
+    for row in (*range(1, _REACH), *range(_REACH + 1, 2 * _REACH)):
+        np.minimum(top[row], top[row - 1], out=top[row])
+    others = paths.leaves.take(position + offset, mode="clip")
+    distance = STEP * (outline.depth[uses] + outline.depth.take(others) - 2 * top) + np.abs(offset) - 1
+    ranked = np.sort((distance << 4 | np.arange(2 * _REACH, dtype=np.int32)[:, None]).T.copy())
+    cell = ((ranked[:, :_NEAREST] & 15) * len(uses) + np.arange(len(uses))[:, None]).ravel()
+    exists = np.flatnonzero(top.take(cell) >= 0)
+    use, cell = exists // _NEAREST, cell[exists]
+    return paths.between(uses[use], others.take(cell), top.take(cell), cost[use] + distance.take(cell))
 
 
 def governors(paths: Paths, uses: Integers, cost: Integers) -> Iterator[Edges]:

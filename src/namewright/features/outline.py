@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from namewright.features.arrays import Hashes, Integers, hash_text, mix, order_by, rank_in_run
+from namewright.features.arrays import Hashes, Integers, hash_text, mix, rank_in_run, stable_order
 from namewright.languages.bindings import Bindings
 from namewright.syntax.tree import Indices, Mask, Tree
 
@@ -65,7 +65,8 @@ class Outline:
         return len(self.parent)
 
     def is_kind(self, *names: str) -> Mask:
-        return np.isin(self.kind, [hash_text(name) for name in names], kind="sort")
+        matching: Mask = np.logical_or.reduce([self.kind == hash_text(name) for name in names])
+        return matching
 
     def in_place(self, name: str) -> Mask:
         matching: Mask = self.place == hash_text(name)
@@ -157,7 +158,7 @@ def outline(tree: Tree, bindings: Bindings) -> Outline:
     place[np.isin(operator[parent], [hash_text("'=='"), hash_text("'!='")])] = 0
     role = mix(kind[parent], operator[parent], place, np.minimum(ordinal, 4), unused)
     position = np.arange(len(origin))
-    depth = position - np.cumsum(np.bincount(stop, minlength=len(origin) + 1))[:-1]
+    depth = (position - np.cumsum(np.bincount(stop, minlength=len(origin) + 1))[:-1]).astype(np.int32)
     labelled = np.flatnonzero((stop == position + 1) & (binding < 0))
     label = np.zeros(len(origin), np.int32)
     label[labelled], labels = _labels(tree, origin[labelled])
@@ -199,7 +200,7 @@ def _places(tree: Tree, nodes: Integers, visible: Mask, is_wrapper: Mask) -> tup
     place[is_default[seat]] = hash_text("default")
 
     items = np.flatnonzero(visible & tree.is_kind(*_LISTS, "array", "array_pattern")[parent])
-    items = items[order_by(parent[items])]
+    items = items[stable_order(parent[items])]
     ordinal = np.zeros(len(tree), np.int32)
     ordinal[items] = rank_in_run(parent[items])
 

@@ -5,7 +5,7 @@ window it sees only the name, if that is known, or else the label that it is equ
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -21,24 +21,30 @@ WINDOW = 128
 LABEL, KNOWN_NAME, ANCHOR, OUTSIDE = 0, 1, 2, 3  # OUTSIDE is added to the two before it
 NODE_STATES = 6
 
+# A node's row is its state, and then the ids of its description.
+NODE_TEXT = TEXT + 1
+NODE_WORDS, NODE_FORMS = (slice(part.start + 1, part.stop + 1) for part in (WORDS, FORMS))
 
-class Inputs(NamedTuple):
+Ids = TypeVar("Ids")  # arrays, or tensors
+
+
+class Inputs(NamedTuple, Generic[Ids]):
     """Edges hold rows of `paths`, and of `labels` or `variables`. Row 0 of each is padding."""
 
-    traits: Integers  # [binding, trait]
-    own: Integers  # [binding]: its row of `variables`
-    label_path: Integers  # [binding, edge]
-    label_target: Integers
-    variable_path: Integers
-    variable_target: Integers
-    paths: Integers  # [path]: the ids of its up half, its down half and the whole
-    labels: Integers  # [node]: its state, then the ids of its text, its words and the names that it can give
-    variables: Integers
+    traits: Ids  # [binding, trait]
+    own: Ids  # [binding]: its row of `variables`
+    label_path: Ids  # [binding, edge]
+    label_target: Ids
+    variable_path: Ids
+    variable_target: Ids
+    paths: Ids  # [path]: the ids of its up half, its down half and the whole
+    labels: Ids  # [node]: its state, then the ids of its text, its words and the names that it can give
+    variables: Ids
 
 
 @dataclass(frozen=True)
 class Window:
-    inputs: Inputs
+    inputs: Inputs[Integers]
     rows: Integers  # the bindings
     copyable: Hashes  # [binding, edge and form]: the name that each of the network's copy outputs stands for
 

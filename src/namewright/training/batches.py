@@ -1,17 +1,19 @@
 """Windows drawn from a split, packed into tensors. The same seed and step give the same batch."""
 
 from collections import Counter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from torch import Tensor
 
 from namewright.corpus.shards import Example
 from namewright.features.arrays import Integers
 from namewright.features.labels import TEXT
-from namewright.predict.vocabulary import NOTHING, UNKNOWN, Vocabulary
+from namewright.predict.vocabulary import Vocabulary
 from namewright.predict.windows import WINDOW, Inputs, build_window
+from namewright.training.noise import hide_evidence
 from namewright.training.settings import Settings
 
 _IMPORT_WEIGHT = 0.3
@@ -25,14 +27,12 @@ _ROWS_OF = {
 
 
 class Batch(NamedTuple):
-    inputs: list[torch.Tensor]  # the network's arguments
-    name: torch.Tensor  # [binding]: the true name's id
-    copies: torch.Tensor  # [binding, edge and form]: which copies give the true name
-    weight: torch.Tensor  # [binding]: 0 where the name is shown, and for padding
-
-    def to(self, device: torch.device) -> "Batch":
-        inputs = [tensor.to(device) for tensor in self.inputs]
-        return Batch(inputs, self.name.to(device), self.copies.to(device), self.weight.to(device))
+    inputs: Inputs[Tensor]
+    mentions: Tensor  # [window, channel, name]
+    name: Tensor  # [binding]: the true name's id
+    copies: Tensor  # [binding, edge and form]: which copies give the true name
+    weight: Tensor  # [binding]: 0 where the name is shown, and for padding
+    blanks: Tensor  # a binding, a row of `inputs.paths` and the id of the label taken from there, in 3 rows
 
 
 class Batches:
@@ -63,7 +63,7 @@ class Batches:
             windows += [(number, start) for start in starts.tolist()]
         return random.permutation(np.array(windows or [(0, 0)]))
 
-    def pack(self, windows: Integers, step: int | None = None) -> Batch:
+    def pack(self, windows: Integers, device: torch.device, step: int | None = None) -> Batch:
         """Given a training step, some true names are shown and some evidence is hidden."""
         random = None if step is None else np.random.default_rng([self._settings.seed, step])
         parts, answers = [], []
@@ -72,26 +72,22 @@ class Batches:
             shown = _shown(len(example.graph), random)
             window = build_window(example.graph, self._vocabulary, first, example.answers, shown)
             truth = example.answers[window.rows, TEXT]
-            weight = (
-                np.where(example.scored[window.rows], 1, _IMPORT_WEIGHT if random else 0)
-                * ~shown[window.rows]
-            )
-            columns = (
-                self._vocabulary.names.ids(truth),
-                window.copyable == truth[:, None],
-                weight,
-            )
+            weight = np.where(example.scored[window.rows], 1, _IMPORT_WEIGHT if random else 0)
+            weight = (weight * ~shown[window.rows]).astype(np.float32)
+            columns = (self._vocabulary.names.ids(truth), window.copyable == truth[:, None], weight)
             parts.append(window.inputs)
             answers.append([_padded(column) for column in columns])
         inputs = _concatenate(parts)
         name, copies, weight = map(np.concatenate, zip(*answers, strict=True))
-        if random:
-            _hide_evidence(inputs, copies, self._settings, random)
-        mentions = np.stack([self._mentions[number] for number in windows[:, 0]]).astype(np.float32)
-        tensors = [torch.from_numpy(array) for array in (*inputs, mentions)]
-        return Batch(
-            tensors, torch.from_numpy(name), torch.from_numpy(copies), torch.from_numpy(weight).float()
+        blanks = (
+            hide_evidence(inputs, copies, self._settings, random) if random else np.zeros((3, 0), np.int64)
         )
+        mentions = np.stack([self._mentions[number] for number in windows[:, 0]]).astype(np.float32)
+
+        def tensors(*arrays: NDArray[Any]) -> list[Tensor]:
+            return [torch.from_numpy(array).to(device) for array in arrays]
+
+        return Batch(Inputs(*tensors(*inputs)), *tensors(mentions, name, copies, weight, blanks))
 
 
 def _shown(count: int, random: np.random.Generator | None) -> NDArray[np.bool_]:
@@ -108,7 +104,7 @@ def _padded(rows: Integers) -> Integers:
     return np.concatenate([rows, np.zeros((WINDOW - len(rows), *rows.shape[1:]), rows.dtype)])
 
 
-def _concatenate(parts: list[Inputs]) -> Inputs:
+def _concatenate(parts: list[Inputs[Integers]]) -> Inputs[Integers]:
     columns = {}
     for field, arrays in zip(Inputs._fields, zip(*parts, strict=True), strict=True):
         if table := _ROWS_OF.get(field):
@@ -116,18 +112,3 @@ def _concatenate(parts: list[Inputs]) -> Inputs:
             arrays = tuple(array + offset for array, offset in zip(arrays, offsets, strict=True))
         columns[field] = np.concatenate(arrays if field in _ROWS_OF.values() else [*map(_padded, arrays)])
     return Inputs(**columns)
-
-
-def _hide_evidence(
-    inputs: Inputs, copies: NDArray[np.bool_], settings: Settings, random: np.random.Generator
-) -> None:
-    """A new project has labels that no embedding knows, and uses them in its own ways."""
-    for nodes in (inputs.labels, inputs.variables):
-        nodes[(random.random(len(nodes)) < settings.label_dropout) & (nodes[:, 1] != NOTHING), 1] = UNKNOWN
-    label_edges = inputs.label_path.shape[1]
-    dropped = (
-        random.random((len(copies), label_edges + inputs.variable_path.shape[1])) < settings.edge_dropout
-    )
-    copies.reshape(*dropped.shape, -1)[dropped] = False
-    inputs.label_path[dropped[:, :label_edges]] = inputs.label_target[dropped[:, :label_edges]] = 0
-    inputs.variable_path[dropped[:, label_edges:]] = inputs.variable_target[dropped[:, label_edges:]] = 0

@@ -1,8 +1,8 @@
 """A trained network as a small ONNX graph with 8-bit weights."""
 
-import copy
 import logging
 import warnings
+from copy import deepcopy
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -12,10 +12,12 @@ import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor, nn
 
+from namewright.predict.inference import CANDIDATES
 from namewright.predict.windows import Inputs
+from namewright.training.batches import Batch
 from namewright.training.network import Network
 
-_OUTPUTS_KEPT = 24  # several may stand for one name
+_COPIES_KEPT = 14  # several may stand for one name
 
 
 class _Shipped(nn.Module):
@@ -23,16 +25,19 @@ class _Shipped(nn.Module):
 
     def __init__(self, network: Network) -> None:
         super().__init__()
-        self.network = copy.deepcopy(network).cpu().frozen()
+        self.network = deepcopy(network).cpu().frozen()
 
-    def forward(self, *inputs: Tensor) -> tuple[Tensor, Tensor]:
-        names, choices = self.network(*inputs)
-        best, output = torch.cat([names + choices[:, :1], choices[:, 1:]], 1).topk(_OUTPUTS_KEPT)
-        return best.exp(), output
+    def forward(self, *arguments: Tensor) -> tuple[Tensor, Tensor]:
+        inputs = Inputs(*arguments[:-1])
+        names, choices = self.network.name(inputs, arguments[-1], self.network.read(inputs))
+        best_names, name = names.topk(min(CANDIDATES + 1, names.shape[1]))  # one may be "unknown"
+        best_copies, copy = choices[:, 1:].topk(_COPIES_KEPT)
+        best = torch.cat([best_names + choices[:, :1], best_copies], 1)
+        return best.exp(), torch.cat([name, copy + names.shape[1]], 1)
 
 
-def export_network(network: Network, example: list[Tensor]) -> bytes:
-    """`example` is the input for one window."""
+def export_network(network: Network, example: Batch) -> bytes:
+    """`example` holds one window."""
     tables = ("paths", "labels", "variables")
     binding = torch.export.Dim("bindings")
     shapes = [{0: torch.export.Dim(name) if name in tables else binding} for name in Inputs._fields]
@@ -41,7 +46,7 @@ def export_network(network: Network, example: list[Tensor]) -> bytes:
         with warnings.catch_warnings(action="ignore"), TemporaryDirectory(prefix="namewright-") as scratch:
             program = torch.onnx.export(
                 _Shipped(network).eval(),
-                tuple(example),
+                (*example.inputs, example.mentions),
                 input_names=[*Inputs._fields, "mentions"],
                 output_names=["probability", "output"],
                 dynamic_shapes=((*shapes, None),),

@@ -1,25 +1,18 @@
 """The graph attention network that names variables, from a vocabulary or by copying a neighbour."""
 
-from typing import Self
+from typing import NamedTuple, Self
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from namewright.features.labels import FORMS, TEXT, WORD_SLOTS, WORDS, describe
+from namewright.features.labels import TEXT, WORD_SLOTS, WORDS, describe
 from namewright.features.words import FORM_COUNT
 from namewright.predict.vocabulary import MENTION_CHANNELS, NOTHING, RESERVED_IDS, Vocabulary
-from namewright.predict.windows import NODE_STATES
+from namewright.predict.windows import NODE_FORMS, NODE_STATES, NODE_TEXT, NODE_WORDS, Inputs
 from namewright.training.settings import Settings
 
 IMPOSSIBLE = -1e4  # a logit
-
-# A node's row is its state, and then the ids of its description.
-_TEXT, _WORDS, _FORMS = (
-    TEXT + 1,
-    slice(WORDS.start + 1, WORDS.stop + 1),
-    slice(FORMS.start + 1, FORMS.stop + 1),
-)
 
 
 def rows(table: Tensor, index: Tensor) -> Tensor:
@@ -78,6 +71,15 @@ class Layer(nn.Module):
         return fed
 
 
+class Reading(NamedTuple):
+    """What the layers made of some windows."""
+
+    state: Tensor
+    paths: Tensor
+    label_edges: Tensor
+    variable_edges: Tensor
+
+
 class Network(nn.Module):
     name_nodes: Tensor | None
 
@@ -111,15 +113,19 @@ class Network(nn.Module):
         self.to_mentions = nn.Linear(width, MENTION_CHANNELS)
         self.to_copy = nn.Linear(width, FORM_COUNT * edge_width)
         self.copy_bias = nn.Linear(width, FORM_COUNT)
+        self.to_label = nn.Sequential(
+            nn.Linear(width + edge_width, width), nn.ReLU(), nn.Linear(width, edge_width)
+        )
         self.plausibility = nn.Parameter(torch.full((FORM_COUNT,), 0.3))
 
     def _text(self, label: Tensor, words: Tensor) -> Tensor:
-        return rows(self.tables["labels"], label) + (rows(self.tables["words"], words) * self.word_gain).sum(
-            1
-        )
+        weighted = rows(self.tables["words"], words) * self.word_gain
+        return rows(self.tables["labels"], label) + weighted.sum(1)
 
     def _nodes(self, nodes: Tensor) -> Tensor:
-        return self._text(nodes[:, _TEXT], nodes[:, _WORDS]) + rows(self.tables["states"], nodes[:, 0])
+        return self._text(nodes[:, NODE_TEXT], nodes[:, NODE_WORDS]) + rows(
+            self.tables["states"], nodes[:, 0]
+        )
 
     def _name_vectors(self) -> Tensor:
         """A name shares its embedding with the label of the same text, and with its words."""
@@ -134,49 +140,40 @@ class Network(nn.Module):
         self.name_nodes = None
         return self
 
-    def forward(
-        self,
-        traits: Tensor,
-        own: Tensor,
-        label_path: Tensor,
-        label_target: Tensor,
-        variable_path: Tensor,
-        variable_target: Tensor,
-        paths: Tensor,
-        labels: Tensor,
-        variables: Tensor,
-        mentions: Tensor,
-    ) -> tuple[Tensor, Tensor]:
-        """Log-probabilities of the vocabulary's names, and of the choice among it and the copies."""
-        variable_vectors = self._nodes(variables)
-        state = self.start(
-            torch.cat([rows(self.tables["paths"], traits).sum(1), rows(variable_vectors, own)], 1)
-        )
-        precision = state.dtype
-        path_vectors = rows(self.tables["paths"], paths).sum(1).to(precision)
-        label_edges = (
-            rows(path_vectors, label_path) + rows(self._nodes(labels).to(precision), label_target)
-        ).relu()
-        variable_paths, variable_vectors = rows(path_vectors, variable_path), variable_vectors.to(precision)
-        state = state.float()
+    def read(self, inputs: Inputs[Tensor]) -> Reading:
+        variables = self._nodes(inputs.variables)
+        traits = rows(self.tables["paths"], inputs.traits).sum(1)
+        state = self.start(torch.cat([traits, rows(variables, inputs.own)], 1))
+        # Edges are the bulk of the work, so they take autocast's precision. The state stays in 32 bits.
+        precision, state = state.dtype, state.float()
+        paths = rows(self.tables["paths"], inputs.paths).sum(1).to(precision)
+        labels, variables = self._nodes(inputs.labels).to(precision), variables.to(precision)
+        label_edges = (rows(paths, inputs.label_path) + rows(labels, inputs.label_target)).relu()
+        variable_paths = rows(paths, inputs.variable_path)
         for layer, message in zip(self.layers, self.messages, strict=True):
-            heard = variable_vectors.index_add(0, own, message(state))
-            variable_edges = (variable_paths + rows(heard, variable_target)).relu()
+            heard = variables.index_add(0, inputs.own, message(state))
+            variable_edges = (variable_paths + rows(heard, inputs.variable_target)).relu()
             state = layer(state, label_edges, variable_edges)
-        state = self.norm(state)
+        return Reading(self.norm(state), paths, label_edges, variable_edges)
 
-        logits = (self.to_name(state) @ self._name_vectors().T).unflatten(0, (mentions.shape[0], -1))
-        interest = self.to_mentions(state).unflatten(0, (mentions.shape[0], -1))
+    def name(self, inputs: Inputs[Tensor], mentions: Tensor, reading: Reading) -> tuple[Tensor, Tensor]:
+        """Log-probabilities of the vocabulary's names, and of the choice among it and the copies."""
+        state, windows = reading.state, mentions.shape[0]
+        logits = (self.to_name(state) @ self._name_vectors().T).unflatten(0, (windows, -1))
+        interest = self.to_mentions(state).unflatten(0, (windows, -1))
         names = (logits + interest @ mentions).flatten(0, 1).log_softmax(-1)
 
         query = self.to_copy(state).unflatten(1, (-1, FORM_COUNT))
-        copies = torch.cat([label_edges @ query, variable_edges @ query], 1).float() * query.shape[1] ** -0.5
-        forms = torch.cat(
-            [rows(labels[:, _FORMS], label_target), rows(variables[:, _FORMS], variable_target)], 1
-        )
+        copies = torch.cat([reading.label_edges @ query, reading.variable_edges @ query], 1).float()
+        label_forms = rows(inputs.labels[:, NODE_FORMS], inputs.label_target)
+        forms = torch.cat([label_forms, rows(inputs.variables[:, NODE_FORMS], inputs.variable_target)], 1)
         # A copy is likelier when the vocabulary, too, finds its result plausible.
         plausible = columns(names, forms.flatten(1)).view_as(forms) * self.plausibility
-        copies = (copies + plausible + self.copy_bias(state).unsqueeze(1)).masked_fill(
-            forms == NOTHING, IMPOSSIBLE
-        )
+        copies = copies * query.shape[1] ** -0.5 + plausible + self.copy_bias(state).unsqueeze(1)
+        copies = copies.masked_fill(forms == NOTHING, IMPOSSIBLE)
         return names, functional.pad(copies.flatten(1), (1, 0)).log_softmax(-1)
+
+    def guess_labels(self, reading: Reading, bindings: Tensor, paths: Tensor) -> Tensor:
+        """Logits of the label at the far end of each binding's path. Only training asks."""
+        query = self.to_label(torch.cat([reading.state[bindings], reading.paths[paths]], 1))
+        return functional.linear(query, self.tables["labels"])

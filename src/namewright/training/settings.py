@@ -12,7 +12,7 @@ from namewright.files import reporting
 class Settings:
     seed: int = 0
     epochs: float = 3.0
-    patience: int = 4  # validations in a row without a better loss before training stops
+    patience: int = 6  # validations in a row without a better loss before training stops
     windows_per_step: int = 12
     learning_rate: float = 0.004
     embedding_learning_rate: float = 0.01
@@ -25,7 +25,8 @@ class Settings:
     heads: int = 4
     dropout: float = 0.0
     edge_dropout: float = 0.1
-    label_dropout: float = 0.15
+    label_dropout: float = 0.3
+    blank_share: float = 0.3  # of bindings, each of which has one label taken out and must guess it
 
     # The largest tables allowed. Entries are ranked by how many projects have them.
     paths: int = 24_000
@@ -53,8 +54,8 @@ def read_settings(config: Path | None, **overrides: float | None) -> Settings:
         if name not in defaults:
             raise NamewrightError(f"{origin} is no setting; there are {', '.join(defaults)}")
         is_whole = isinstance(defaults[name], int)
-        may_be_zero = name == "seed" or name.endswith(("dropout", "decay"))
-        limit = 1 if name.endswith("dropout") else 2**31
+        may_be_zero = name == "seed" or name.endswith(("dropout", "share", "decay"))
+        limit = 1 if name.endswith(("dropout", "share")) else 2**31
         if (
             type(value) not in (int, int if is_whole else float)
             or not 0 <= value < limit

@@ -4,7 +4,6 @@ import json
 from dataclasses import asdict, replace
 from pathlib import Path
 
-import numpy as np
 import torch
 from torch import Tensor
 
@@ -12,10 +11,9 @@ from namewright.corpus.shards import Split
 from namewright.errors import NamewrightError
 from namewright.evaluation.calibration import fit_calibration
 from namewright.evaluation.outcomes import name_split
-from namewright.features.arrays import Integers
 from namewright.files import reporting
 from namewright.predict.model import Model
-from namewright.training.batches import Batches
+from namewright.training.batches import Batch, Batches
 from namewright.training.export import export_network
 from namewright.training.loop import Loop
 from namewright.training.network import Network
@@ -44,22 +42,15 @@ def train_model(
     torch.manual_seed(settings.seed)
     network = Network(vocabulary, settings).to(target)
 
-    def weighted_losses(
-        batches: Batches, windows: Integers, step: int | None
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        batch = batches.pack(windows, step).to(target)
+    def losses_of(batch: Batch) -> tuple[Tensor, Tensor]:
         with torch.autocast(target.type, torch.bfloat16, enabled=_has_fast_bfloat16(target)):
-            names, choices = network(*batch.inputs)
-        loss, likelihood = losses(batch, names, choices)
-        return (loss * batch.weight).mean(), -(likelihood * batch.weight).sum(), batch.weight.sum()
+            return losses(network, batch)
 
     def validate() -> float:
-        sums = [
-            [float(part) for part in weighted_losses(validation, windows, None)[1:]]
-            for windows in validation_plan
-        ]
-        surprise, count = np.sum(sums, axis=0)
-        return float(surprise / max(count, 1))
+        surprise = count = 0.0
+        for batch in (validation.pack(windows, target) for windows in validation_plan):
+            surprise, count = surprise + float(losses_of(batch)[1]), count + float(batch.weight.sum())
+        return surprise / max(count, 1)
 
     provenance = {
         "settings": asdict(settings),
@@ -70,13 +61,14 @@ def train_model(
     loop = Loop(network, settings, checkpoint, identity=json.dumps(provenance))
     if checkpoint.exists():
         loop.resume()
-    loop.run(len(plan), lambda step: weighted_losses(training, plan[step], step)[0], validate, progress)
+    loop.run(
+        len(plan), lambda step: losses_of(training.pack(plan[step], target, step))[0], validate, progress
+    )
 
     progress("exporting", 1)
     provenance |= {"steps": loop.standing.step, "validation_loss": round(loop.standing.best_loss, 4)}
-    model = Model(
-        export_network(network, training.pack(plan[0, :1]).inputs), vocabulary, provenance=provenance
-    )
+    example = training.pack(plan[0, :1], torch.device("cpu"))
+    model = Model(export_network(network, example), vocabulary, provenance=provenance)
     model = replace(model, calibration=fit_calibration(name_split(valid, model, progress)))
     model.save(output)
     checkpoint.unlink()
