@@ -9,10 +9,11 @@ import shutil
 import statistics
 import subprocess
 import sys
-import tarfile
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from packages import download
 
 BUNDLES = {
     "jquery@3.7.1": "dist/jquery.min.js",
@@ -25,15 +26,6 @@ TOOLS = {
     "webcrack": [NPM_TOOLS / "webcrack"],
     "prettier": [NPM_TOOLS / "prettier"],
 }
-
-
-def download(package: str, member: str, folder: Path) -> Path:
-    """The bundle alone, with no source map beside it."""
-    archive = subprocess.check_output(["npm", "pack", "--silent", package], cwd=folder, text=True).strip()
-    bundle = folder / Path(member).name
-    with tarfile.open(folder / archive) as files:
-        bundle.write_bytes(files.extractfile(f"package/{member}").read())
-    return bundle
 
 
 def measure(command: list[Path | str], bundle: Path) -> tuple[float, float]:
@@ -66,7 +58,7 @@ def main() -> None:
     arguments = parser.parse_args()
     with TemporaryDirectory() as scratch:
         bundles = [Path(shutil.copy(file, scratch)) for file in arguments.files] or [
-            download(package, member, Path(scratch)) for package, member in BUNDLES.items()
+            download(package, [member], Path(scratch))[0] for package, member in BUNDLES.items()
         ]
         print("| Input | Tool | Seconds | Peak MB | namewright's time over it |\n|---|---|---|---|---|")
         for bundle in bundles:

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 from namewright.errors import NamewrightError
 from namewright.files import reporting
+from namewright.rewrite.source_map import named_positions
 
 VERSION = "0.28.2"
 JSX_MODES = ("transform", "automatic", "preserve")
@@ -22,11 +23,6 @@ _OPTIONS = (
 )
 _FILES_PER_CALL = 1000
 _ERROR = re.compile(r"\[ERROR\] (.*)\n\n +(\d+\.\w+):(\d+):")
-_BASE64 = {
-    digit: value
-    for value, digit in enumerate("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/")
-}
-_NAMED_SEGMENT = re.compile(r"(?:[g-z0-9+/]*[A-Za-f]){5}")
 
 # esbuild calls a shadowing `node` `node2`. A comment of this form before such a name gives the original.
 ORIGINAL_NAME = re.compile(rb"/\*=([^*]+)\*/")
@@ -89,33 +85,11 @@ def _run(folder: Path, command: list[str], pending: dict[str, str], lowered: Low
 
 
 def _with_original_names(code: str, mappings: str, names: list[str]) -> str:
-    lines, rows = code.split("\n"), mappings.split(";")
-    name = 0
-    for number, row in enumerate(rows if names else []):
-        if not _NAMED_SEGMENT.search(row):
-            continue
-        line, column, renamed = lines[number], 0, []
-        for segment in map(_decode, row.split(",")):
-            column += segment[0]
-            if len(segment) == 5:
-                name += segment[4]
-                after = column + len(names[name])
-                if line[column:after] == names[name] and line[after : after + 1].isdigit():
-                    renamed.append((column, names[name]))
-        for column, original in reversed(renamed):
-            line = f"{line[:column]}/*={original}*/{line[column:]}"
-        lines[number] = line
+    lines = code.split("\n")
+    for number, column, name in reversed(named_positions(mappings, names)):
+        line, after = lines[number], column + len(name)
+        if line[column:after] == name and line[after : after + 1].isdigit():
+            lines[number] = f"{line[:column]}/*={name}*/{line[column:]}"
     # What precedes the first mapped line is esbuild's own helpers.
-    return "\n".join(lines[next((number for number, row in enumerate(rows) if row), 0) :])
-
-
-def _decode(segment: str) -> list[int]:
-    """Base64 variable-length quantities."""
-    values, value, shift = [], 0, 0
-    for digit in map(_BASE64.__getitem__, segment):
-        value |= (digit & 31) << shift
-        shift += 5
-        if digit < 32:
-            values.append(-(value >> 1) if value & 1 else value >> 1)
-            value = shift = 0
-    return values
+    unmapped = len(mappings) - len(mappings.lstrip(";")) if mappings.strip(";") else 0
+    return "\n".join(lines[unmapped:])

@@ -1,6 +1,7 @@
-"""A version 3 source map from the output back to the input."""
+"""Version 3 source maps: writing one from the output back to the input, and reading the names in one."""
 
 import json
+import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -11,6 +12,8 @@ from namewright.syntax.render import Rendered
 from namewright.syntax.tree import Indices, Tree, where
 
 _BASE64 = np.frombuffer(b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/", np.uint8)
+_DIGITS = {chr(digit): value for value, digit in enumerate(_BASE64.tolist())}
+_NAMED_SEGMENT = re.compile(r"(?:[g-z0-9+/]*[A-Za-f]){5}")
 _FIELDS = 5  # output column, source, input line, input column, name
 _SEGMENTS_AT_ONCE = 1 << 16
 
@@ -75,3 +78,28 @@ def _encode(fields: Indices, is_present: NDArray[np.bool_], new_lines: Indices) 
     separators = np.where(new_lines > 0, ord(";"), ord(","))
     repeats = np.maximum(new_lines, 1)
     return np.insert(digits, np.repeat(segment_starts, repeats), np.repeat(separators, repeats)).tobytes()
+
+
+def named_positions(mappings: str, names: list[str]) -> list[tuple[int, int, str]]:
+    """The generated line and column, from 0, of each segment that has a name, and that name."""
+    positions = []
+    name = 0
+    for line, row in enumerate(mappings.split(";") if names else []):
+        column = 0
+        for segment in map(_decode, row.split(",") if _NAMED_SEGMENT.search(row) else []):
+            column += segment[0]
+            if len(segment) == _FIELDS:
+                name += segment[-1]
+                positions.append((line, column, names[name]))
+    return positions
+
+
+def _decode(segment: str) -> list[int]:
+    values, value, shift = [], 0, 0
+    for digit in map(_DIGITS.__getitem__, segment):
+        value |= (digit & 31) << shift
+        shift += 5
+        if digit < 32:
+            values.append(-(value >> 1) if value & 1 else value >> 1)
+            value = shift = 0
+    return values
