@@ -6,17 +6,18 @@ from collections.abc import Callable
 from namewright.languages.hazards import KeptBecause
 from namewright.languages.javascript import Program, analyse, detect_source_type
 from namewright.rewrite import choose_names, rewrite
-from namewright.syntax.parse import Dialect, parse
+from namewright.sources import DIALECTS
+from namewright.syntax.parse import parse
 
 Candidates = dict[int, list[tuple[str, float]]]
 
-_DIALECTS: dict[str, Dialect] = {".ts": "typescript", ".mts": "typescript", ".tsx": "tsx"}
 _ILLEGAL = ("class", "let", "await", "yield", "eval", "arguments", "undefined", "__proto__", "", "a b", "1st")
 
 
 def program_of(source: str | bytes, suffix: str = ".js") -> Program:
-    dialect = _DIALECTS.get(suffix, "javascript")
-    tree = parse(source.encode() if isinstance(source, str) else source, dialect)
+    dialect = DIALECTS[suffix]
+    is_module = suffix in (".mjs", ".mts") or None
+    tree = parse(source.encode() if isinstance(source, str) else source, dialect, module=is_module)
     return analyse(tree, dialect, detect_source_type(tree, suffix))
 
 

@@ -32,6 +32,10 @@ CROWD = PADDING + HELPERS + "".join(CALLER.replace("#", str(number)) for number 
         "lazy((e,m)=>{m.exports=f})().name",
         "same(same(new f)).constructor.name",
         "try{throw f}catch(e){e.name}",
+        "function fail(){throw f}try{fail()}catch(e){e.name}",
+        "Promise.reject(f).catch(e=>e.name)",
+        "Object.defineProperty(Function.prototype,'who',{get(){return this.name}});pad(f.who)",
+        "f<f",
     ],
 )
 def test_one_caller_of_a_shared_helper_is_told_from_the_others(trap: str) -> None:

@@ -111,6 +111,10 @@ p(f,{deep:[A]})
 p(new A)
 function g(){return new Error().stack.split("\n")[1].trim().split(" ")[1]}p(g())
 function g(){var s;s=Error().stack;return s.match(/at \w+/g)[1]}p((function h(){return g()})())
+function g(){var{stack:s}=new Error;return s.match(/at \w+/g)[0]}p(g())
+function g(){return new Error}p((e=>e.stack.match(/at \w+/)[0])(g()))
+function g(){throw new TypeError}try{g()}catch(e){p(e.stack.match(/at \w+/)[0])}
+try{require("assert").strictEqual(f,A)}catch(e){p(e.message)}
 function g(){p(g.caller.name)}function h(){g()}h()
 function*g(){p((yield).name)}var i=g();i.next();i.next(f)
 function*g(){return f}p(g().next().value.name)
@@ -179,6 +183,8 @@ p(z.constructor.prototype.toString.call(f))
 p(f in{"function f(a,b){return a+z(b)}":1})
 p({"function f(a,b){return a+z(b)}":1}.hasOwnProperty(f))
 p(f<"function g")
+function g(){}p(f<g,g<f)
+var e=new Error;e.message=f;p(""+e)
 p(Object.keys(Object.fromEntries([[f,1]]))[0])
 p(""+Object.getOwnPropertyDescriptor({get g(){var a;return a}},"g").get)
 for(const k of Object.getOwnPropertyNames(A.prototype))p(""+A.prototype[k])
@@ -242,6 +248,7 @@ def test_what_reads_no_name_or_text_keeps_nothing(code: str) -> None:
         ("function d(t){''+t}@d class A{constructor(a){}}", {"a", "d"}),
         ("class B{}@(t=>Object.getPrototypeOf(t).name)class A extends B{}", {"B"}),
         ("function f(){}t.addEventListener('x',e=>e.detail.name);new CustomEvent('x',{detail:f})", {"f"}),
+        ("function f(a){}structuredClone({f})", {"f", "a"}),
         ("function f(a){}new URLSearchParams({f})", {"f", "a"}),
     ],
 )

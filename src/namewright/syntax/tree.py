@@ -8,8 +8,10 @@ from numpy.typing import NDArray
 
 Indices = NDArray[np.int32]
 Mask = NDArray[np.bool_]
+Names = tuple[str, ...]
 
 COMMENTS = ("comment", "html_comment")
+_COMPARISONS_PER_LOOKUP = 12  # over an array, that many take as long as one look-up in a table
 
 
 def where(mask: Mask) -> Indices:
@@ -21,6 +23,30 @@ def count_before(amounts: Mask | Indices) -> Indices:
     totals = np.zeros(len(amounts) + 1, np.int32)
     np.cumsum(amounts, out=totals[1:])
     return totals
+
+
+def _is_among(codes: NDArray[np.uint16] | NDArray[np.uint8], names: Names, wanted: Names) -> Mask:
+    """Whether each code stands for one of the wanted names."""
+    matching = [code for code, name in enumerate(names) if name in wanted]
+    if len(matching) > _COMPARISONS_PER_LOOKUP:
+        return np.isin(np.arange(len(names)), matching).take(codes)
+    found = np.zeros(codes.shape, np.bool_)
+    for code in matching:
+        found |= codes == code
+    return found
+
+
+class KindIndex:
+    """Nodes in source order, grouped by a kind that is given for each."""
+
+    def __init__(self, nodes: Indices, kinds: NDArray[np.uint16], names: Names) -> None:
+        stops = np.cumsum(np.bincount(kinds, minlength=len(names)))
+        groups = np.split(nodes[np.argsort(kinds, kind="stable")], stops[:-1])
+        self._groups = [(name, group) for name, group in zip(names, groups, strict=True) if len(group)]
+
+    def find(self, names: Names) -> Indices:
+        found = [nodes for name, nodes in self._groups if name in names]
+        return np.sort(np.concatenate([np.empty(0, np.int32), *found]))
 
 
 @dataclass(frozen=True)
@@ -46,15 +72,18 @@ class Tree:
 
     def is_kind(self, *names: str, at: Indices | None = None) -> Mask:
         """For every node, or for the nodes `at`: whether it is of one of these kinds."""
-        table = np.array([name in names for name in self.kind_names])
-        return table.take(self.kind if at is None else self.kind[at])
+        return _is_among(self.kind if at is None else self.kind[at], self.kind_names, names)
 
     def in_field(self, *names: str, at: Indices | None = None) -> Mask:
-        table = np.array([name in names for name in self.field_names])
-        return table.take(self.field if at is None else self.field[at])
+        return _is_among(self.field if at is None else self.field[at], self.field_names, names)
 
     def find(self, *names: str) -> Indices:
-        return where(self.is_kind(*names))
+        """The nodes of these kinds, in source order."""
+        return self._index.find(names)
+
+    @cached_property
+    def _index(self) -> KindIndex:
+        return KindIndex(np.arange(len(self), dtype=np.int32), self.kind, self.kind_names)
 
     def child_by_field(self, name: str) -> Indices:
         """For every node, its child in that field, or -1."""
@@ -73,7 +102,7 @@ class Tree:
 
     @cached_property
     def is_named(self) -> Mask:
-        return np.array([not name.startswith("'") for name in self.kind_names])[self.kind]
+        return np.array([not name.startswith("'") for name in self.kind_names]).take(self.kind)
 
     @cached_property
     def leaves(self) -> Indices:

@@ -15,10 +15,13 @@ import numpy as np
 from namewright.languages.bindings import Bindings
 from namewright.languages.javascript.flow import boundaries, receivers
 from namewright.languages.javascript.flow.calls import read_calls
+from namewright.languages.javascript.flow.compiled import read_compiled
 from namewright.languages.javascript.flow.definitions import read_definitions
 from namewright.languages.javascript.flow.expressions import read_expressions
 from namewright.languages.javascript.flow.helpers import copy_shared_helpers
+from namewright.languages.javascript.flow.modules import read_modules
 from namewright.languages.javascript.flow.reader import Reader
+from namewright.languages.javascript.flow.stacks import read_call_stacks
 from namewright.languages.javascript.source_type import SourceType
 from namewright.syntax.tree import Indices, Mask, Tree
 
@@ -52,13 +55,17 @@ def find_reflection(tree: Tree, source_type: SourceType, bindings: Bindings, exp
     read_definitions(reader)
     read_expressions(reader)
     read_calls(reader)
+    read_compiled(reader)
+    read_modules(reader)
     boundaries.read_globals(reader, source_type == "script")
     boundaries.read_exports(reader, exported)
     boundaries.read_imports(reader)
     boundaries.read_jsx(reader)
     boundaries.read_dynamic_scopes(reader)
     reader.graph.solve()
-    receivers.read_call_stacks(reader)
+    read_call_stacks(reader)
+    receivers.read_thrown_functions(reader)
+    receivers.read_comparisons(reader)
     receivers.read_inherited_hooks(reader)
     reader.graph.solve()
     originals = copy_shared_helpers(reader)

@@ -6,7 +6,7 @@ import numpy as np
 
 from namewright.languages.intervals import enclosing
 from namewright.languages.javascript import jsx
-from namewright.languages.javascript.flow.cells import FUNCTIONS, GLOBAL_OBJECT
+from namewright.languages.javascript.flow.cells import GLOBAL_OBJECT
 from namewright.languages.javascript.flow.graph import NOTHING
 from namewright.languages.javascript.flow.heap import PROTO, Call
 from namewright.languages.javascript.flow.reader import Reader, cell_list, rows
@@ -32,19 +32,19 @@ def read_exports(reader: Reader, exported: Mask) -> None:
     """A module can import itself, and a namespace's exports are its properties."""
     tree, cells, heap, module = reader.tree, reader.cells, reader.heap, reader.library.module
     declared = reader.bindings.declaration[exported]
-    specifiers = cells.find("export_specifier")
+    specifiers = tree.find("export_specifier")
     local = cells.child(specifiers, "name")
     public = np.maximum(local, cells.child(specifiers, "alias"))
     for cell, key in rows(cells.of[np.append(declared, local)], cells.keys(np.append(declared, public))):
         heap.store(module, key, cell)
-    defaults = cells.find("export_statement")
+    defaults = tree.find("export_statement")
     defaults = defaults[has_child(tree, defaults, tree.is_kind("'default'"))]
     values = np.maximum(cells.of_child(defaults, "value"), cells.of_child(defaults, "declaration"))
     for cell in cell_list(values):
         heap.store(module, b"default", cell)
 
-    imports = tree.parent[cells.find("import")]
-    names = cells.child(cells.find("internal_module", "module"), "name")
+    imports = tree.parent[tree.find("import")]
+    names = cells.child(tree.find("internal_module", "module"), "name")
     uses = reader.bindings.use_node  # of the path `A.B`, the variable is the first name
     names = uses[np.searchsorted(uses, names[~tree.is_kind("string", at=names)])]
     for cell in cell_list(cells.of[np.append(imports, names)]):
@@ -56,18 +56,18 @@ def read_imports(reader: Reader) -> None:
     tree, cells, heap, library = reader.tree, reader.cells, reader.heap, reader.library
     others = library.global_named(b"require")
     clauses, names = cells.operands("import_clause", "namespace_import", "import_require_clause")
-    specifiers = cells.find("import_specifier")
+    specifiers = tree.find("import_specifier")
     public = cells.child(specifiers, "name")
     variables = np.append(names, np.maximum(public, cells.child(specifiers, "alias")))
     keys = [b"default" if flag else b"" for flag in tree.is_kind("import_clause", at=clauses)]
-    paths = cells.child(enclosing(tree, cells.find("import_statement"), variables), "source")
+    paths = cells.child(enclosing(tree, tree.find("import_statement"), variables), "source")
     for cell, key, path in rows(cells.of[variables], keys + cells.keys(public), cells.literal_keys(paths)):
         module = library.module if path.startswith(b".") else others
         is_whole = not key or (key, module) == (b"default", others)
         reader.graph.flow(module if is_whole else heap.loaded(module, key), cell)
 
     # In `import a = b.c`, a namespace's export is known by its name alone.
-    aliases = cells.find("import_alias")
+    aliases = tree.find("import_alias")
     last = tree.stop[aliases] - 1
     last -= tree.is_kind("';'", at=last)
     for cell, key in rows(cells.of[aliases + 2], cells.keys(last)):
@@ -87,7 +87,7 @@ def read_jsx(reader: Reader) -> None:
     for cell in bindings.declaration[jsx.configured_factories(bindings)].tolist():
         reader.graph.flow(cell, factory)
 
-    tags = cells.find("jsx_opening_element", "jsx_self_closing_element")
+    tags = tree.find("jsx_opening_element", "jsx_self_closing_element")
     elements = np.where(tree.is_kind("jsx_opening_element", at=tags), tree.parent[tags], tags)
     props = {}
     for element, tag, component in rows(elements, tags, cells.of_child(tags, "name")):
@@ -111,7 +111,7 @@ def read_jsx(reader: Reader) -> None:
 
 def read_dynamic_scopes(reader: Reader) -> None:
     tree, bindings, cells = reader.tree, reader.bindings, reader.cells
-    statements = cells.find("with_statement")
+    statements = tree.find("with_statement")
     for statement, base in rows(statements, cells.of_child(statements, "object")):
         first, stop = np.searchsorted(bindings.use_node, [statement, tree.stop[statement]])
         nodes = bindings.use_node[first:stop]
@@ -121,9 +121,9 @@ def read_dynamic_scopes(reader: Reader) -> None:
 
     # Evaluated code that speaks of names or strings may ask them of any variable that it mentions.
     evaluators = where(bindings.uses_named("eval", "Function"))
-    calls = enclosing(tree, cells.find("call_expression", "new_expression"), bindings.use_node[evaluators])
+    calls = enclosing(tree, tree.find("call_expression", "new_expression"), bindings.use_node[evaluators])
     is_callee = (calls >= 0) & (bindings.use_node[evaluators] < cells.child(calls, "arguments"))
-    is_callee &= enclosing(tree, cells.find(*FUNCTIONS), bindings.use_node[evaluators]) < calls
+    is_callee &= cells.function_at(bindings.use_node[evaluators]) < calls
     mentioned: set[str] = set()
     for code in tree.texts(cells.child(calls[is_callee], "arguments")):
         words = set(_WORD.findall(code.decode(errors="replace")))

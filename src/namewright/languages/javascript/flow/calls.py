@@ -3,17 +3,15 @@
 from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
 from namewright.languages.intervals import enclosing
-from namewright.languages.javascript.flow.cells import FIELDS, MEMBERS
+from namewright.languages.javascript.flow.cells import FIELDS
 from namewright.languages.javascript.flow.graph import NOTHING
 from namewright.languages.javascript.flow.heap import HAS_INSTANCE, UNKNOWN, Call
 from namewright.languages.javascript.flow.library import Library, shifted
 from namewright.languages.javascript.flow.methods import METHODS
 from namewright.languages.javascript.flow.reader import Reader, cell_list, rows
 from namewright.languages.javascript.occurrences import CLASSES
-from namewright.syntax.tree import Indices
 
 _QUOTES = np.frombuffer(b"\"'`", np.uint8)
 _STRINGS = ("string", "template_string")
@@ -30,7 +28,7 @@ def read_calls(reader: Reader) -> None:
 
 def _read_call_expressions(reader: Reader) -> None:
     tree, cells = reader.tree, reader.cells
-    sites = cells.find("call_expression", "new_expression")
+    sites = tree.find("call_expression", "new_expression")
     written = np.maximum(cells.child(sites, "function"), cells.child(sites, "constructor"))
     sites, callee = sites[written >= 0], cells.unwrapped[written[written >= 0]]
     objects = cells.child(callee, "object")
@@ -56,25 +54,17 @@ def _read_call_expressions(reader: Reader) -> None:
         sites,
         tree.is_kind("new_expression", at=sites),
         cells.literal_keys(np.where(literal < tree.stop[sites], literal, NOTHING)),
-        _property_names(reader, callee),
-        _property_names(reader, receiver),
+        cells.property_names(callee),
+        cells.property_names(receiver),
         np.isin(np.frombuffer(tree.source, np.uint8)[tree.start[sites]], _QUOTES)
         | np.isin(cells.of[receiver], _string_variables(reader)),
     )
 
 
 def _string_variables(reader: Reader) -> list[int]:
-    declarators = reader.cells.find("variable_declarator")
+    declarators = reader.tree.find("variable_declarator")
     is_string = reader.tree.is_kind(*_STRINGS, at=reader.cells.child(declarators, "value"))
     return cell_list(reader.cells.of_child(declarators[is_string], "name"))
-
-
-def _property_names(reader: Reader, nodes: Indices) -> NDArray[np.object_]:
-    """Empty for a node that reads no property."""
-    is_member = reader.tree.is_kind(*MEMBERS, at=nodes)
-    names = np.full(len(nodes), b"", object)
-    names[is_member] = reader.cells.member_keys(nodes[is_member])
-    return names
 
 
 def _call(
@@ -108,7 +98,7 @@ def _call(
 def _read_instance_tests(reader: Reader) -> None:
     tree, cells = reader.tree, reader.cells
     if b"hasInstance" in tree.source:
-        tests = tree.parent[cells.find("'instanceof'")]
+        tests = tree.parent[tree.find("'instanceof'")]
         for tested, judge in rows(cells.of_child(tests, "left"), cells.of_child(tests, "right")):
             reader.library.call_back(reader.heap.loaded(judge, HAS_INSTANCE), tested, this=judge)
 
@@ -122,7 +112,7 @@ def _read_decorators(reader: Reader) -> None:
     # `@(expression)` is parsed as a call of nothing, with that expression for its argument.
     functions = np.where(tree.is_kind("arguments", at=functions + 1), functions + 3, functions)
     holders = tree.parent[decorators]
-    classes, members = cells.find(*CLASSES), cells.find("method_definition", *FIELDS)
+    classes, members = tree.find(*CLASSES), tree.find("method_definition", *FIELDS)
     owners = enclosing(tree, classes, np.maximum(holders, cells.child(holders, "declaration")))
     # A TypeScript method's decorators stand before it, not inside it.
     following = np.append(members, NOTHING)[np.searchsorted(members, decorators)]

@@ -6,19 +6,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from namewright.languages.bindings import FREE, Bindings
-from namewright.languages.intervals import enclosing
+from namewright.languages.intervals import Nest, enclosing
 from namewright.languages.javascript.binder import FUNCTIONS_WITH_THIS
 from namewright.languages.javascript.flow.graph import NOTHING
 from namewright.languages.javascript.flow.heap import UNKNOWN
 from namewright.languages.javascript.occurrences import CLASSES, WRAPPERS, decode_name, has_child
-from namewright.syntax.tree import COMMENTS, Indices, Mask, Tree, where
+from namewright.syntax.tree import COMMENTS, Indices, KindIndex, Mask, Tree, where
 
 GLOBAL_OBJECT = 0
 FUNCTIONS = (*FUNCTIONS_WITH_THIS, "arrow_function")
 FIELDS = ("field_definition", "public_field_definition")
 MEMBERS = ("member_expression", "subscript_expression")
 PARAMETERS = ("required_parameter", "optional_parameter")
-LOGICAL_OPERATORS = ("'||'", "'&&'", "'??'")
+ALTERNATIVES = ("'||'", "'??'")
 LOGICAL_ASSIGNMENTS = ("'||='", "'&&='", "'??='")
 
 _WITH_OWN_CELL = (
@@ -41,19 +41,6 @@ _WITH_OWN_CELL = (
 )
 
 
-_Groups = list[tuple[str, Indices]]
-
-
-def _group(nodes: Indices, kinds: NDArray[np.uint16], names: tuple[str, ...]) -> _Groups:
-    stops = np.cumsum(np.bincount(kinds, minlength=len(names)))
-    return list(zip(names, np.split(nodes[np.argsort(kinds, kind="stable")], stops[:-1]), strict=True))
-
-
-def _gather(groups: _Groups, kinds: tuple[str, ...]) -> Indices:
-    found = [nodes for kind, nodes in groups if kind in kinds]
-    return np.sort(np.concatenate([np.empty(0, np.int32), *found]))
-
-
 class Cells:
     """Cells are numbered as nodes are, and what has no node of its own borrows one that nothing else needs.
 
@@ -66,17 +53,19 @@ class Cells:
     def __init__(self, tree: Tree, bindings: Bindings) -> None:
         self.tree = tree
         self._children = cache(tree.child_by_field)
-        self._nodes_by_kind = _group(np.arange(len(tree), dtype=np.int32), tree.kind, tree.kind_names)
+        self.functions = tree.find(*FUNCTIONS)
+        self._function_nest = Nest(self.functions, tree.stop[self.functions])
+        self._items: dict[str, tuple[Indices, Indices]] = {}
         operands = where(tree.is_named & ~tree.is_kind(*COMMENTS, "type_arguments"))[1:]
-        self._operands_by_kind = _group(operands, tree.kind[tree.parent[operands]], tree.kind_names)
+        self._operands_by_kind = KindIndex(operands, tree.kind[tree.parent[operands]], tree.kind_names)
 
         cell = np.full(len(tree) + 1, NOTHING, np.int32)  # the spare entry answers for a missing child
-        own = self.find(*_WITH_OWN_CELL)
+        own = tree.find(*_WITH_OWN_CELL)
         cell[own] = own
-        operators = tree.parent[self.find(*LOGICAL_OPERATORS)]
+        operators = tree.parent[tree.find(*ALTERNATIVES)]
         cell[operators] = operators
         self.free_variables, self.arguments_objects = self._place_variables(cell, bindings)
-        selves = self.find("this", "super")
+        selves = tree.find("this", "super")
         cell[selves] = self.this_at(selves)
 
         alias = np.arange(len(cell), dtype=np.int32)
@@ -87,38 +76,38 @@ class Cells:
         sequences, terms = self.operands("sequence_expression")
         alias[sequences] = terms
         for field, nodes in (
-            ("right", self.find("assignment_expression")),
-            ("left", self.find("assignment_pattern", "object_assignment_pattern")),
-            ("left", tree.parent[self.find(*LOGICAL_ASSIGNMENTS)]),
-            ("pattern", self.find(*PARAMETERS)),
+            ("right", tree.find("assignment_expression")),
+            ("right", tree.parent[tree.find("'&&'")]),  # the left side is given only when it is no object
+            ("left", tree.find("assignment_pattern", "object_assignment_pattern")),
+            ("left", tree.parent[tree.find(*LOGICAL_ASSIGNMENTS)]),
+            ("pattern", tree.find(*PARAMETERS)),
         ):
             alias[nodes] = self.child(nodes, field)
         moved = where(alias != np.arange(len(alias), dtype=np.int32))
         while not np.array_equal(further := alias[alias[moved]], alias[moved]):
             alias[moved] = further
+        alias[NOTHING] = NOTHING
         self.unwrapped = alias  # for every node, the one that it takes its value from
         self.of = cell[alias]
-        self.members = self.find(*MEMBERS)
-        self._member_keys = np.array(self._read_member_keys(self.members), object)
+        self.members = tree.find(*MEMBERS)
+        keys = self._read_member_keys(self.members)
+        self._member_keys = np.array(keys, object)
+        self._key_hashes = np.fromiter(map(hash, keys), np.int64, len(keys))  # far faster to compare
 
     def _place_variables(self, cell: Indices, bindings: Bindings) -> tuple[Indices, Indices]:
         is_free = bindings.use_binding == FREE
         cell[bindings.use_node[~is_free]] = bindings.declaration[bindings.use_binding[~is_free]]
 
-        free = is_free & ~bindings.uses_named("arguments", "undefined")
+        free = is_free & ~bindings.uses_named("arguments", "undefined", "Math")
         _, first, same_name = np.unique(bindings.use_name[free], return_index=True, return_inverse=True)
         free_variables = bindings.use_node[free][first]
         cell[bindings.use_node[free]] = free_variables[same_name]
 
         uses = bindings.use_node[is_free & bindings.uses_named("arguments")]
-        function = enclosing(self.tree, self.find(*FUNCTIONS_WITH_THIS), uses)
+        function = enclosing(self.tree, self.tree.find(*FUNCTIONS_WITH_THIS), uses)
         uses, function = uses[function >= 0], function[function >= 0]
         cell[uses] = self.child(function, "parameters") + 1
         return free_variables, np.unique(function)
-
-    def find(self, *kinds: str) -> Indices:
-        """As `Tree.find`, but from an index, since reading a program asks about seventy times."""
-        return _gather(self._nodes_by_kind, kinds)
 
     def child(self, nodes: Indices, field: str) -> Indices:
         return self._children(field)[nodes] if len(nodes) else nodes
@@ -128,11 +117,36 @@ class Cells:
 
     def operands(self, *kinds: str) -> tuple[Indices, Indices]:
         """The nodes of these kinds and their named children, one entry per child, in source order."""
-        operands = _gather(self._operands_by_kind, kinds)
+        operands = self._operands_by_kind.find(kinds)
         return self.tree.parent[operands], operands
 
+    def item(self, kind: str, holders: Indices, position: int) -> Indices:
+        """For each holder, its named child in this position, or -1 if it has none or is of another kind."""
+        if kind not in self._items:
+            owners, items = self.operands(kind)
+            order = np.argsort(owners, kind="stable")
+            last = np.int32(len(self.tree))  # so that every search ends on an entry
+            self._items[kind] = np.append(owners[order], last), np.append(items[order], last)
+        owners, items = self._items[kind]
+        index = np.minimum(np.searchsorted(owners, holders) + position, len(owners) - 1)
+        return np.where(owners[index] == holders, items[index], NOTHING)
+
+    def argument(self, calls: Indices, position: int) -> Indices:
+        return self.item("arguments", self.child(calls, "arguments"), position)
+
+    def of_argument(self, calls: Indices, position: int) -> Indices:
+        return self.of[self.argument(calls, position)]
+
+    def of_parameter(self, functions: Indices, position: int) -> Indices:
+        listed = self.item("formal_parameters", self.child(functions, "parameters"), position)
+        return self.of[listed if position else np.maximum(listed, self.child(functions, "parameter"))]
+
+    def function_at(self, nodes: Indices) -> Indices:
+        """For each node, the closest function among itself and its ancestors, or -1."""
+        return np.append(self.functions, np.int32(NOTHING))[self._function_nest.innermost(nodes)]
+
     def this_at(self, nodes: Indices) -> Indices:
-        owners = self.find(*FUNCTIONS_WITH_THIS, *FIELDS, "class_static_block")
+        owners = self.tree.find(*FUNCTIONS_WITH_THIS, *FIELDS, "class_static_block")
         owner = enclosing(self.tree, owners, nodes)
         return np.where(owner >= 0, self.this_of(owner), GLOBAL_OBJECT)
 
@@ -146,10 +160,12 @@ class Cells:
 
     def result_of(self, functions: Indices) -> Indices:
         """An arrow function's last token may be a variable, so it lends its arrow instead."""
-        arrows = self.find("'=>'")
-        result = self.tree.stop - 1
-        result[self.tree.parent[arrows]] = arrows
-        return result[functions]
+        tree = self.tree
+        result = tree.stop[functions] - 1
+        is_arrow = tree.is_kind("arrow_function", at=functions)
+        arrows = tree.find("'=>'")
+        result[is_arrow] = arrows[np.searchsorted(arrows, self.child(functions[is_arrow], "body")) - 1]
+        return result
 
     def keys(self, nodes: Indices) -> list[bytes]:
         """For names of properties, as written after a dot or before a colon."""
@@ -179,6 +195,17 @@ class Cells:
 
     def member_keys(self, members: Indices) -> NDArray[np.object_]:
         return self._member_keys[np.searchsorted(self.members, members)]
+
+    def members_named(self, key: bytes) -> Indices:
+        alike = where(self._key_hashes == hash(key))
+        return self.members[alike[where(self._member_keys[alike] == key)]]
+
+    def property_names(self, nodes: Indices) -> NDArray[np.object_]:
+        """Empty for a node that reads no property."""
+        is_member = self.tree.is_kind(*MEMBERS, at=nodes)
+        names = np.full(len(nodes), b"", object)
+        names[is_member] = self.member_keys(nodes[is_member])
+        return names
 
     def _read_member_keys(self, members: Indices) -> list[bytes]:
         is_dotted = self.tree.is_kind("member_expression", at=members)

@@ -34,7 +34,7 @@ def read_definitions(reader: Reader) -> None:
 
 def _read_functions(reader: Reader) -> None:
     tree, cells, heap = reader.tree, reader.cells, reader.heap
-    functions = cells.find(*FUNCTIONS)
+    functions = cells.functions
     lists, items = cells.operands("formal_parameters")
     targets = cells.unwrapped[items]
     is_real = ~tree.is_kind("this", at=targets)  # TypeScript's `this: T` takes no argument
@@ -48,12 +48,12 @@ def _read_functions(reader: Reader) -> None:
             rests[function] = cell
         else:
             parameters[function].append(cell)
-    arrows = cells.find("arrow_function")
+    arrows = tree.find("arrow_function")
     for function, cell in rows(arrows, cells.of_child(arrows, "parameter")):
         parameters.setdefault(function, [cell])
     arguments = dict(rows(cells.arguments_objects, cells.child(cells.arguments_objects, "parameters") + 1))
     returns, values = cells.operands("return_statement")
-    owners = np.append(enclosing(tree, functions, returns), arrows)
+    owners = np.append(cells.function_at(returns), arrows)
     returned = np.append(cells.of[values], cells.of_child(arrows, "body"))
     gives = (owners >= 0) & (returned != NOTHING)
     reader.flow(returned[gives], cells.result_of(owners[gives]))
@@ -61,7 +61,7 @@ def _read_functions(reader: Reader) -> None:
     # Most functions give no object or use no `this`, and their calls then need no edge for it.
     has_result = np.isin(functions, np.append(owners[gives], _generators(reader)))
     this = cells.this_of(functions)
-    is_used = np.isin(this, cells.this_at(cells.find("this", "super", "meta_property")))
+    is_used = np.isin(this, cells.this_at(tree.find("this", "super", "meta_property")))
     has_this = (is_used | tree.is_kind("method_definition", at=functions)) & ~np.isin(functions, arrows)
     nodes = functions.tolist()
     reader.each(
@@ -78,7 +78,7 @@ def _read_functions(reader: Reader) -> None:
 
 
 def _generators(reader: Reader) -> Indices:
-    starred = reader.tree.parent[reader.cells.find("'*'")]
+    starred = reader.tree.parent[reader.tree.find("'*'")]
     return starred[reader.tree.is_kind(*FUNCTIONS, at=starred)]
 
 
@@ -96,11 +96,11 @@ def _define_function(
 
 def _read_generators(reader: Reader) -> None:
     tree, cells, heap = reader.tree, reader.cells, reader.heap
-    yields = cells.find("yield_expression")
+    yields = tree.find("yield_expression")
     values = np.full(len(yields), NOTHING, np.int32)
     holders, operands = cells.operands("yield_expression")
     values[np.searchsorted(yields, holders)] = operands
-    owner = enclosing(tree, cells.find(*FUNCTIONS), yields)
+    owner = cells.function_at(yields)
     generators = {function: heap.new_collection() for function in _generators(reader).tolist()}
     for function, generator in generators.items():
         reader.graph.flow(generator, heap.functions[function].returned)
@@ -115,11 +115,11 @@ def _read_generators(reader: Reader) -> None:
 
 def _read_classes(reader: Reader) -> None:
     tree, cells, heap, graph = reader.tree, reader.cells, reader.heap, reader.graph
-    classes = cells.find(*CLASSES)
+    classes = tree.find(*CLASSES)
     if not len(classes):
         return
     reader.flow(classes, cells.of_child(classes, "name"))
-    methods = cells.find("method_definition")
+    methods = tree.find("method_definition")
     constructors = {
         owner: method
         for owner, method, key in rows(
@@ -145,7 +145,7 @@ def _read_classes(reader: Reader) -> None:
         if base in builtins:  # it may extend Array, Map or Set
             heap.collections.add(instance)
 
-    supers = cells.find("super")
+    supers = tree.find("super")
     # A call of `super` and a static `super.key` go to the base class. Instances inherit all else.
     supers = supers[tree.in_field("function", at=supers) | tree.is_kind("'{'", at=cells.of[supers])]
     for node, owner in rows(supers, enclosing(tree, classes, supers)):
@@ -170,20 +170,20 @@ def _share_this(base: int, cause: int, subclass: tuple[Reader, int]) -> None:
 
 def _read_literals(reader: Reader) -> None:
     tree, cells, heap = reader.tree, reader.cells, reader.heap
-    reader.each(reader.graph.create, cells.find("object"))
-    arrays = cells.find("array")
+    reader.each(reader.graph.create, tree.find("object"))
+    arrays = tree.find("array")
     reader.each(partial(_define_array, heap), arrays, *reader.lists("array", arrays))
 
-    pairs = cells.find("pair")
+    pairs = tree.find("pair")
     pairs = pairs[cells.of_child(pairs, "value") != NOTHING]
-    shorthands = cells.find("shorthand_property_identifier")
+    shorthands = tree.find("shorthand_property_identifier")
     owners = tree.parent[np.concatenate([pairs, shorthands])]
     keys = cells.keys(np.concatenate([cells.child(pairs, "key"), shorthands]))
     values = np.concatenate([cells.child(pairs, "value"), shorthands])
     reader.each(partial(_define_property, heap), owners, keys, cells.of[values])
     adopt_methods(reader, owners, values)
 
-    spread = cells.find("spread_element")
+    spread = tree.find("spread_element")
     spread = spread[tree.is_kind("object", at=tree.parent[spread])]
     reader.each(partial(_define_property, heap), tree.parent[spread], [PROTO] * len(spread), spread)
 
@@ -211,7 +211,7 @@ def adopt_methods(reader: Reader, owners: Indices, values: Indices) -> None:
 def _read_members(reader: Reader) -> None:
     """Methods, accessors and fields."""
     tree, cells, heap, graph = reader.tree, reader.cells, reader.heap, reader.graph
-    members = cells.find("method_definition", *FIELDS)
+    members = tree.find("method_definition", *FIELDS)
     holder = tree.parent[members]
     in_class = tree.is_kind("class_body", at=holder)
     adopt_methods(reader, holder[~in_class], members[~in_class])

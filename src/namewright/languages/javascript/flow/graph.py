@@ -1,6 +1,6 @@
 """Which values can reach which cells: an inclusion-based points-to solver with a bound on every set."""
 
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -9,6 +9,9 @@ NOTHING = -1  # the cell of an expression that can be no object, such as a numbe
 Values = frozenset[int]  # immutable, so that cells along a path share one set
 # Called with each value that reaches a watched cell, then that cell, then the watcher's own argument.
 Reaction = Callable[[int, int, Any], None]
+
+_EMPTY: Values = frozenset()
+_SPARE_CELLS = 4096
 
 
 class Graph:
@@ -26,23 +29,29 @@ class Graph:
         self.kindred: set[int] = set()
         self._room = max(capacity, family_capacity)
         self._last_cell = first_unused_cell - 1
-        self._held: dict[int, Values] = {}
+        # By cell. Lists are faster here than dictionaries. The last entry is spare, and answers for NOTHING.
+        size = first_unused_cell + _SPARE_CELLS
+        self._held: list[Values] = [_EMPTY] * size
+        self._targets: list[list[int] | None] = [None] * size
+        self._sources: list[list[int] | None] = [None] * size  # source, cause, source, cause...
+        self._watchers: list[list[tuple[Reaction, Any]] | None] = [None] * size
         self._arriving: dict[int, Values] = {}
         self._queue: deque[int] = deque()
-        self._targets: defaultdict[int, list[int]] = defaultdict(list)
-        self._sources: defaultdict[int, list[int]] = defaultdict(list)  # source, cause, source, cause...
-        self._watchers: defaultdict[int, list[tuple[Reaction, Any]]] = defaultdict(list)
         self._late_watchers: list[tuple[Reaction, Any, int, Values]] = []
         # Cells where paths from different callers or keys cross, so that what comes out is partly a guess.
         self.crossings: set[int] = set()
 
     def new_cell(self) -> int:
-        self._last_cell += 1
-        return self._last_cell
+        return self.new_cells(1)
 
     def new_cells(self, count: int) -> int:
         """Returns the first of them."""
         self._last_cell += count
+        if self._last_cell + 1 >= len(self._held):
+            more = count + _SPARE_CELLS
+            self._held += [_EMPTY] * more
+            for lists in self._targets, self._sources, self._watchers:
+                lists.extend([None] * more)
         return self._last_cell - count + 1
 
     def create(self, cell: int) -> int:
@@ -53,56 +62,67 @@ class Graph:
     def flow(self, source: int, target: int, cause: int = NOTHING) -> None:
         """What `source` holds, `target` may hold. `cause` is the cell whose value showed that, if any."""
         if source >= 0 and target >= 0:
-            self._sources[target] += source, cause
+            if sources := self._sources[target]:
+                sources += source, cause
+            else:
+                self._sources[target] = [source, cause]
             if target not in self.crowded:
-                self._targets[source].append(target)
-                if source in self._held:
-                    self._arrive(target, self._held[source])
+                if targets := self._targets[source]:
+                    targets.append(target)
+                else:
+                    self._targets[source] = [target]
+                if held := self._held[source]:
+                    self._arrive(target, held)
 
     def watch(self, cell: int, reaction: Reaction, argument: object) -> None:
         if cell >= 0:
-            self._watchers[cell].append((reaction, argument))
-            if cell in self._held:
-                self._late_watchers.append((reaction, argument, cell, self._held[cell]))
+            if watchers := self._watchers[cell]:
+                watchers.append((reaction, argument))
+            else:
+                self._watchers[cell] = [(reaction, argument)]
+            if held := self._held[cell]:
+                self._late_watchers.append((reaction, argument, cell, held))
 
     def unwatch_all(self) -> None:
         self._watchers.clear()
 
     def _arrive(self, cell: int, values: Values) -> None:
-        if cell in self._arriving:
-            if len(self._arriving[cell]) <= self._room:  # or else it is crowded already
-                self._arriving[cell] |= values
-        elif cell not in self.crowded:
-            self._arriving[cell] = values
+        arriving = self._arriving
+        if cell in arriving:
+            if len(arriving[cell]) <= self._room:  # or else it is crowded already
+                arriving[cell] |= values
+        elif self._held[cell] is not values and cell not in self.crowded:
+            arriving[cell] = values
             self._queue.append(cell)
 
     def solve(self) -> None:
         """First in, first out, so that a helper's cells mostly fill up before they pass anything on."""
-        while self._queue or self._late_watchers:
-            while self._late_watchers:
-                reaction, argument, cell, known = self._late_watchers.pop()
+        queue, late_watchers, pass_on = self._queue, self._late_watchers, self._pass_on
+        while queue or late_watchers:
+            while late_watchers:
+                reaction, argument, cell, known = late_watchers.pop()
                 for value in known:
                     reaction(value, cell, argument)
-            for _ in range(len(self._queue)):
-                self._pass_on(self._queue.popleft())
+            for _ in range(len(queue)):
+                pass_on(queue.popleft())
 
     def _pass_on(self, cell: int) -> None:
-        values = self._arriving.pop(cell)
-        held = self._held.get(cell)
-        if held:
-            values -= held
-            if not values:
+        total = values = self._arriving.pop(cell)
+        if held := self._held[cell]:
+            if values <= held:
                 return
-        total = held | values if held else values
+            values -= held
+            total |= held
         if len(total) > self.capacity and (len(total) > self._room or not total <= self.kindred):
             self.crowded.add(cell)
-            self._held.pop(cell, None)
+            self._held[cell] = _EMPTY
             return
         self._held[cell] = total
-        for target in self._targets.get(cell, ()):
-            self._arrive(target, values)
-        if cell in self._watchers:
-            for reaction, argument in self._watchers[cell].copy():
+        if targets := self._targets[cell]:
+            for target in targets:
+                self._arrive(target, values)
+        if watchers := self._watchers[cell]:
+            for reaction, argument in watchers.copy():
                 for value in values:
                     reaction(value, cell, argument)
 
@@ -115,9 +135,9 @@ class Graph:
         pending = list(cells)
         while pending:
             cell = pending.pop()
-            if cell in self._held and cell not in reached:
+            if self._held[cell] and cell not in reached:
                 reached.add(cell)
-                pending += self._trusted_sources(cell)
+                pending += self.sources(cell)
         return reached
 
     def upstream(self, cell: int) -> Iterator[int]:
@@ -130,18 +150,20 @@ class Graph:
         for current in order:
             yield current
             if current not in self.crossings:
-                for source in self._trusted_sources(current):
-                    if source not in reached:
+                for source in self.sources(current):
+                    if source not in reached and (self._sources[source] or self._held[source]):
                         reached.add(source)
                         order.append(source)
 
     def values(self, cell: int) -> Values:
         """Empty if the cell is crowded."""
-        return self._held.get(cell, frozenset())
+        return self._held[cell]
 
-    def _trusted_sources(self, cell: int) -> list[int]:
+    def sources(self, cell: int) -> list[int]:
         """Leaves out the edges that a cell caused before it turned out to be crowded."""
-        edges = self._sources.get(cell, [])
+        edges = self._sources[cell] or []
+        if len(edges) == 2:  # as for most cells
+            return [] if edges[1] in self.crowded else edges[:1]
         if self.crowded.isdisjoint(causes := edges[1::2]):
             return edges[::2]
         return [source for source, cause in zip(edges[::2], causes, strict=True) if cause not in self.crowded]

@@ -14,7 +14,7 @@ def drop_guarded_conversions(cells: Cells, uses: Indices) -> None:
     Compiled TypeScript has such a test for every base class, whose text would otherwise have to stay.
     """
     tree = cells.tree
-    comparisons = tree.parent[cells.find("'!='", "'!=='")]
+    comparisons = tree.parent[tree.find("'!='", "'!=='")]
     sides = cells.child(comparisons, "left"), cells.child(comparisons, "right")
     tested, literal = np.append(*sides), np.append(*sides[::-1])
     is_typeof = tree.is_kind("'typeof'", at=tested + 1) & tree.is_kind("unary_expression", at=tested)
@@ -22,7 +22,7 @@ def drop_guarded_conversions(cells: Cells, uses: Indices) -> None:
     if not len(tests):
         return
     is_conjunction = tree.is_kind("parenthesized_expression")
-    is_conjunction[tree.parent[cells.find("'&&'")]] = True
+    is_conjunction[tree.parent[tree.find("'&&'")]] = True
     conditions = tree.nearest(~is_conjunction[tree.parent])[tree.parent[tests]]
     branches = cells.child(tree.parent[conditions], "consequence")
     guards = tree.in_field("condition", at=conditions) & (branches >= 0)

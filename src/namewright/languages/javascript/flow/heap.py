@@ -61,14 +61,18 @@ class Heap:
         self.global_object = graph.create(global_object)
         self.functions: dict[int, Function] = {}
         self.natives: dict[int, Callable[[Call], None]] = {}  # what calling a built-in function does
+        # What calling a well-known helper does, whether or not its own cells are crowded.
+        self.shortcuts: dict[int, Callable[[Call], None]] = {}
         self.collections: set[int] = set()
         self.constructor_of: dict[int, int] = {}
         self.written: dict[int, set[int]] = {}  # by value, the cells of the properties that are written
         self.named_loads: dict[int, tuple[int, bytes]] = {}  # the base and the key, by target
+        self.constructions: dict[int, int] = {}  # the callee of each `new`, by its result
         self.callers: defaultdict[int, list[tuple[int, Call]]] = defaultdict(list)  # with the callee's cell
         self.function_prototype = self.new_object()
         self._instances: dict[int, int] = {}
         self._fields: dict[tuple[int, bytes], int] = {}
+        self._written_under: defaultdict[bytes, list[int]] = defaultdict(list)
         self._inheriting: defaultdict[int, list[tuple[bytes, int]]] = defaultdict(list)  # keys and cells
         self._delegated: set[tuple[int, ...]] = set()
         self._native_depth = 0
@@ -144,7 +148,9 @@ class Heap:
         cell = self.field(value, key)
         if key not in _NOT_ENUMERATED and cell not in (written := self.written.setdefault(value, set())):
             written.add(cell)
-            self.graph.flow(cell, self._fields.get((value, _EVERY), NOTHING))
+            self._written_under[key].append(cell)
+            if (value, _EVERY) in self._fields:
+                self.graph.flow(cell, self._fields[value, _EVERY])
             if key.isdigit() and value not in self.collections:
                 self.graph.flow(cell, self.field(value, INDEX))
         return cell
@@ -154,6 +160,11 @@ class Heap:
 
     def existing_fields(self, values: set[int], key: bytes) -> list[int]:
         return [self._fields[value, key] for value in values if (value, key) in self._fields]
+
+    def holds_function(self, key: bytes) -> bool:
+        """Whether any object has a function under this key."""
+        functions, values = self.functions.keys(), self.graph.values
+        return any(not functions.isdisjoint(values(cell)) for cell in self._written_under.get(key, ()))
 
     def heirs(self) -> dict[int, list[int]]:
         """By value, those that have been found to inherit from it directly."""
@@ -207,6 +218,8 @@ class Heap:
             self.graph.flow(value, target, source)
 
     def call(self, callee: int, call: Call) -> None:
+        if call.constructs:
+            self.constructions[call.result] = callee
         self.graph.watch(callee, self._enter, (call, self._native_depth))
 
     def _enter(self, value: int, callee: int, site: tuple[Call, int]) -> None:
@@ -214,18 +227,20 @@ class Heap:
         function = self.functions.get(value)
         if function is None:
             if value in self.natives and depth < _DEEPEST_NATIVE:
-                self._native_depth = depth + 1
-                self.natives[value](call)
-                self._native_depth = 0
+                self._run_native(self.natives[value], call, depth)
             return
         self.callers[value].append((callee, call))
+        if value in self.shortcuts and depth < _DEEPEST_NATIVE:
+            self._run_native(self.shortcuts[value], call, depth)
         flow = self.graph.flow
         this, arguments, spread, result, constructs, _ = call
         if constructs:
             this = self.instance(value)
             flow(this, result, callee)
-        flow(this, function.this, callee)
-        flow(function.returned, result, callee)
+        if function.this != NOTHING:
+            flow(this, function.this, callee)
+        if function.returned != NOTHING:
+            flow(function.returned, result, callee)
         for argument, parameter in zip(arguments, function.parameters, strict=False):
             flow(argument, parameter, callee)
         if spread != NOTHING:
@@ -242,6 +257,11 @@ class Heap:
         ):
             self._delegated.add(passed)
             self.call(function.delegate, Call(this, arguments, spread, result))
+
+    def _run_native(self, native: Callable[[Call], None], call: Call, depth: int) -> None:
+        self._native_depth = depth + 1
+        native(call)
+        self._native_depth = 0
 
     def fill(self, array: int, elements: Sequence[int], spread: int, cause: int = NOTHING) -> None:
         for position, element in enumerate(elements):

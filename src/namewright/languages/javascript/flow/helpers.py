@@ -12,7 +12,7 @@ import numpy as np
 from namewright.languages.javascript.flow.heap import Call, Heap
 from namewright.languages.javascript.flow.reader import Reader, rows
 
-_LARGEST_HELPER = 400  # nodes
+LARGEST_HELPER = 400  # nodes
 # How many rows each round may do again. A helper calls another, or takes what another gave, in the next.
 _ROWS = (2_000, 1_000, 500)
 _DEEPEST = 2  # properties between an argument and the function that it carries
@@ -84,12 +84,13 @@ def _crowded_helpers(reader: Reader) -> dict[int, int]:
     nodes = np.array(sorted(heap.callers), np.int32)
     nodes = nodes[nodes < len(tree)]
     firsts = np.maximum(reader.cells.child(nodes, "parameter"), reader.cells.child(nodes, "parameters"))
-    is_small = (firsts >= 0) & (tree.stop[nodes] - nodes <= _LARGEST_HELPER)
+    is_small = (firsts >= 0) & (tree.stop[nodes] - nodes <= LARGEST_HELPER)
     starts, reach = {}, 0
     for node, first, stop in rows(nodes[is_small], firsts[is_small], tree.stop[nodes[is_small]]):
         function = heap.functions[node]
         is_busy = max(function.rest, function.arguments) >= 0 and len(heap.callers[node]) > graph.capacity
-        if node >= reach and (is_busy or not graph.crowded.isdisjoint(function.parameters)):
+        is_shared = is_busy or not graph.crowded.isdisjoint(function.parameters)
+        if node >= reach and is_shared and node not in heap.shortcuts:
             starts[node], reach = first, stop
     return starts
 

@@ -13,6 +13,8 @@ from namewright.languages.javascript.flow.heap import (
 )
 from namewright.languages.javascript.flow.sinks import Sinks
 
+HOOKS = frozenset({b"toString", b"toJSON", b"valueOf"})
+
 Model = Callable[["Library", Call], None]
 
 
@@ -33,10 +35,12 @@ class Library:
         global_object = heap.global_object
         self.heap, self.sinks, self.flow = heap, sinks, heap.graph.flow
         self.thrown = heap.graph.new_cell()
+        self.caught = self.either(self.thrown)
         self.module = heap.new_object()  # this file's exports
         self.listeners = heap.new_object()  # by the event's name, whatever the emitter
-        # The cells of an object and of a function put on it that the engine calls: a getter, or `toString`.
-        self.hooks: list[tuple[int, int]] = []
+        # An object's cell, a key, and the cell of a function under it that the engine calls, as a getter is.
+        self.hooks: list[tuple[int, bytes, int]] = []
+        self.applied_descriptors: set[int] = set()  # those of compiled classes, whose keys are known
         self._objects = {b"": global_object, b"Function.prototype": heap.function_prototype}
         self._objects |= dict.fromkeys((b"globalThis", b"window", b"self", b"global"), global_object)
         self._objects |= dict.fromkeys((b"exports", b"module.exports"), self.module)

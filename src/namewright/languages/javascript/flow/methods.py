@@ -199,13 +199,13 @@ def _reduce(library: Library, call: Call) -> None:
 @_method("then")
 def _then(library: Library, call: Call) -> None:
     library.flow(library.call_back(call.argument(0), call.this), call.result)
-    library.flow(library.call_back(call.argument(1), library.thrown), call.result)
+    library.flow(library.call_back(call.argument(1), library.caught), call.result)
 
 
 @_method("catch")
 def _catch(library: Library, call: Call) -> None:
     library.flow(call.this, call.result)
-    library.flow(library.call_back(call.argument(0), library.thrown), call.result)
+    library.flow(library.call_back(call.argument(0), library.caught), call.result)
 
 
 @_method("finally valueOf")

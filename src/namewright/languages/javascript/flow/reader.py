@@ -57,6 +57,7 @@ class Reader:
         """Breaks the cycles that callbacks make, so that dropping the reader frees its memory at once."""
         self.graph.unwatch_all()
         self.heap.natives.clear()
+        self.heap.shortcuts.clear()
         self.steps.clear()
 
     def each(self, action: Callable[..., object], *columns: Column, inside: Indices | None = None) -> None:
@@ -79,7 +80,7 @@ class Reader:
         owners, items = cells.operands(kind)
         is_spread = tree.is_kind("spread_element", at=items)
         # A hole, like a spread, puts what follows it in another position than its rank.
-        commas = cells.find("','")
+        commas = tree.find("','")
         sparse = tree.parent[commas[tree.is_kind("','", "'['", at=commas - 1)]]
         first_loose = np.full(len(tree) + 1, len(tree), np.int32)
         np.minimum.at(first_loose, owners[is_spread], items[is_spread])

@@ -13,7 +13,7 @@ from namewright.languages.javascript.flow.heap import (
     Call,
     Function,
 )
-from namewright.languages.javascript.flow.library import Library, Model, models, shifted
+from namewright.languages.javascript.flow.library import HOOKS, Library, Model, models, shifted
 from namewright.languages.javascript.flow.methods import METHODS
 
 STATICS: dict[bytes, Model] = {}
@@ -44,6 +44,13 @@ def _aggregate_error(library: Library, call: Call) -> None:
 @_global("URLSearchParams Headers")
 def _convert_properties(library: Library, call: Call) -> None:
     library.sinks.maybe_text.append(library.heap.loaded(call.argument(0), UNKNOWN))
+
+
+@_global("structuredClone")
+def _clone(library: Library, call: Call) -> None:
+    """Its error quotes the function that it cannot clone."""
+    _convert_arguments(library, call)
+    _convert_properties(library, call)
 
 
 @_global("CustomEvent")
@@ -96,7 +103,8 @@ def _expose_arguments(library: Library, call: Call) -> None:
 
 
 @_global("log info warn error debug dir table trace", "console.")
-@_global("inspect format", NODE)
+@_global("inspect format throws rejects equal strictEqual deepEqual deepStrictEqual", NODE)
+@_global("notEqual notStrictEqual notDeepEqual notDeepStrictEqual ifError", NODE)
 def _inspect(library: Library, call: Call) -> None:
     library.sinks.inspected += call.arguments_from(0)
     if b"%s" in call.key:  # a format string
@@ -129,7 +137,7 @@ def _race(library: Library, call: Call) -> None:
 def _all_settled(library: Library, call: Call) -> None:
     outcome = library.heap.new_object()
     library.heap.store(outcome, b"value", library.elements(call.argument(0)))
-    library.heap.store(outcome, b"reason", library.thrown)
+    library.heap.store(outcome, b"reason", library.caught)
     library.give_collection(call, outcome)
 
 
@@ -233,7 +241,7 @@ def _create(library: Library, call: Call) -> None:
     created = library.heap.new_object()
     library.flow(created, call.result)
     library.heap.store(created, PROTO, call.argument(0))
-    _define(library, created, UNKNOWN, library.heap.loaded(call.argument(1), UNKNOWN))
+    define(library, created, UNKNOWN, library.heap.loaded(call.argument(1), UNKNOWN))
 
 
 @_global("Object.getPrototypeOf Reflect.getPrototypeOf")
@@ -242,26 +250,37 @@ def _get_prototype(library: Library, call: Call) -> None:
     library.heap.load(call.argument(0), PROTO, call.result)
 
 
-def _define(library: Library, target: int, key: bytes, descriptor: int) -> None:
+def define(library: Library, target: int, key: bytes, descriptor: int) -> None:
     heap = library.heap
-    heap.store(target, key, heap.loaded(descriptor, b"value"))
+    value = heap.loaded(descriptor, b"value")
+    heap.store(target, key, value)
     getter = heap.loaded(descriptor, b"get")
     heap.store(target, key, library.call_back(getter, this=target))
     heap.store(target, ACCESSORS, getter)
     library.call_back(heap.loaded(descriptor, b"set"), heap.loaded(target, key), this=target)
-    library.hooks.append((target, getter))
+    library.hooks.append((target, key, value if key in HOOKS else getter))
 
 
 @_global("Object.defineProperty Reflect.defineProperty")
 def _define_property(library: Library, call: Call) -> None:
     _give_argument(library, call)
-    _define(library, call.argument(0), call.key, call.argument(2))
+    descriptor = call.argument(2)
+    if library.applied_descriptors:
+        descriptor = library.heap.graph.new_cell()
+        library.heap.graph.watch(call.argument(2), _pass_unapplied, (library, descriptor))
+    define(library, call.argument(0), call.key, descriptor)
+
+
+def _pass_unapplied(descriptor: int, source: int, site: tuple[Library, int]) -> None:
+    library, target = site
+    if descriptor not in library.applied_descriptors:
+        library.flow(descriptor, target, source)
 
 
 @_global("Object.defineProperties")
 def _define_properties(library: Library, call: Call) -> None:
     _give_argument(library, call)
-    _define(library, call.argument(0), UNKNOWN, library.heap.loaded(call.argument(1), UNKNOWN))
+    define(library, call.argument(0), UNKNOWN, library.heap.loaded(call.argument(1), UNKNOWN))
 
 
 def _descriptor(library: Library, call: Call) -> int:
