@@ -134,9 +134,16 @@ def test_compiled_spreads_loops_and_coroutines_pass_functions_on(helper: str, us
         "for(const o of[" + many("{run:C#}", ",") + "])`${o.run}`",
         "class P{constructor(o){this.o=Object.assign({},o)}code(){return this.o.run.toString()}}"
         + many("new P({run:C#});"),
+        "for(const[k,v]of new Map([" + many("[#,C#]", ",") + "]))v.name",
         "function make(K){return new K}" + many("make(C#).constructor.name;"),
     ],
-    ids=["argument", "loop", "options", "factory"],
+    ids=["argument", "loop", "options", "entries", "factory"],
 )
 def test_many_objects_lead_to_their_functions(use: str) -> None:
     assert kept(PADDING + many("function C#(){}") + use).keys() == set(many("C#", " ").split())
+
+
+def test_a_class_deep_in_a_hierarchy_is_found_by_its_thrown_instance() -> None:
+    classes = "".join(f"class C{number + 1} extends C{number}{{}}" for number in range(COUNT))
+    use = f"function fail(){{throw new C{COUNT}}}try{{fail()}}catch(e){{e.constructor.name}}"
+    assert f"C{COUNT}" in kept(PADDING + many("if(pad)throw{};") + "class C0{}" + classes + use)

@@ -222,4 +222,9 @@ def _read_conversions(reader: Reader) -> None:
     numbers = np.concatenate([cells.of_child(arithmetic, field) for field in ("left", "right", "argument")])
     doubtful = np.setdiff1d(cells.of[np.append(operands[is_sum], keys)], numbers)
     reader.each(reader.sinks.maybe_text.append, cells.of[np.append(operands[beside_string], untagged)])
-    reader.sinks.maybe_text += cell_list(doubtful)  # too weak a sign to look for in each copy of a helper
+    numeric_keys = set(cells.member_keys(np.intersect1d(numbers, cells.members)).tolist()) - {UNKNOWN}
+    members = np.intersect1d(doubtful, cells.members)
+    numeric = members[[key in numeric_keys for key in cells.member_keys(members).tolist()]]
+    # These signs are too weak to look for in each copy of a helper.
+    reader.sinks.maybe_number += cell_list(numeric)
+    reader.sinks.maybe_text += cell_list(np.setdiff1d(doubtful, numeric))

@@ -151,7 +151,7 @@ class Graph:
             yield current
             if current not in self.crossings:
                 for source in self.sources(current):
-                    if source not in reached and (self._sources[source] or self._held[source]):
+                    if source not in reached:
                         reached.add(source)
                         order.append(source)
 

@@ -30,7 +30,10 @@ def trace(heap: Heap, certain: list[int], possible: list[int]) -> set[int]:
     starts = [*certain, *possible]
     for sink in searched:
         cells = _if_functions(heap, far.upstream(sink), tolerance=_FEW)
-        starts += cells + far.lost_properties(cells)
+        lost = far.lost_properties(cells)
+        starts += cells + lost
+        for cell in graph.crowded.intersection(lost):  # as `constructor` is, deep in a hierarchy
+            starts += _if_functions(heap, near.upstream(cell), tolerance=_FEW)
         starts += _if_functions(heap, near.upstream_of_lost(cells[:_CLOSE]), tolerance=_FEW)
     for sink in starved:
         starts += _if_functions(heap, far.upstream(sink), tolerance=0)

@@ -16,6 +16,7 @@ class Sinks:
     maybe_name: list[int] = field(default_factory=list)  # `f[key]`
     text: list[int] = field(default_factory=list)  # `f.toString()`
     maybe_text: list[int] = field(default_factory=list)  # `a + f`
+    maybe_number: list[int] = field(default_factory=list)  # `a + o.x`, where some `.x` is computed with
     computed_call: list[int] = field(default_factory=list)  # `f[key]()`
     inspected: list[int] = field(default_factory=list)  # `console.log({f})`
     stack: list[int] = field(default_factory=list)  # `const {stack} = error`
@@ -45,7 +46,7 @@ class Sinks:
         return reached & heap.functions.keys()
 
     def stringified_functions(self, heap: Heap) -> set[int]:
-        found = reached = trace(heap, self.text, self.maybe_text)
+        found = reached = trace(heap, self.text, self.maybe_text) | heap.graph.trace(self.maybe_number)
         while arrays := found & heap.collections:  # an array's text is that of its elements
             found = heap.graph.trace(_properties(heap, arrays)) - reached
             reached |= found
