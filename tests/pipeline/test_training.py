@@ -113,7 +113,7 @@ def test_training_stops_early_and_keeps_the_best_weights(run_loop):
     [
         ("depth = 3", "depth is no setting"),
         ("layers = 2.5", "layers is 2.5, not a whole number above 0"),
-        ("dropout = 1", "dropout is 1, not a number from 0 and below 1"),
+        ("edge_dropout = 1", "edge_dropout is 1, not a number from 0 and below 1"),
         ("epochs =", "settings.toml: Invalid value"),
     ],
 )

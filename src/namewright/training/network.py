@@ -60,14 +60,11 @@ class Layer(nn.Module):
         self.feed = nn.Sequential(
             nn.LayerNorm(width), nn.Linear(width, 2 * width), nn.ReLU(), nn.Linear(2 * width, width)
         )
-        self.dropout = nn.Dropout(settings.dropout)
 
     def forward(self, state: Tensor, label_edges: Tensor, variable_edges: Tensor) -> Tensor:
         normal = self.norm(state)
-        state = state + self.dropout(
-            self.labels(normal, label_edges) + self.variables(normal, variable_edges)
-        )
-        fed: Tensor = state + self.dropout(self.feed(state))
+        state = state + self.labels(normal, label_edges) + self.variables(normal, variable_edges)
+        fed: Tensor = state + self.feed(state)
         return fed
 
 

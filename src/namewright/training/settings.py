@@ -11,20 +11,19 @@ from namewright.files import reporting
 @dataclass(frozen=True)
 class Settings:
     seed: int = 0
-    epochs: float = 3.0
-    patience: int = 6  # validations in a row without a better loss before training stops
-    windows_per_step: int = 12
-    learning_rate: float = 0.004
-    embedding_learning_rate: float = 0.01
-    weight_decay: float = 0.05
-    embedding_weight_decay: float = 0.05
+    epochs: float = 8.0
+    patience: int = 8  # validations in a row without a better loss before training stops
+    windows_per_step: int = 16
+    learning_rate: float = 0.003
+    embedding_learning_rate: float = 0.007
+    weight_decay: float = 0.1
+    embedding_weight_decay: float = 0.5  # strong, since the embeddings are what learns projects by heart
 
     width: int = 256
-    edge_width: int = 128
-    layers: int = 4
+    edge_width: int = 96
+    layers: int = 3
     heads: int = 4
-    dropout: float = 0.0
-    edge_dropout: float = 0.1
+    edge_dropout: float = 0.15
     label_dropout: float = 0.3
     blank_share: float = 0.3  # of bindings, each of which has one label taken out and must guess it
 
@@ -32,7 +31,7 @@ class Settings:
     paths: int = 24_000
     labels: int = 12_000
     words: int = 6_000
-    names: int = 8_000
+    names: int = 6_000
 
     # Of a project with more bindings than this, each epoch takes the geometric mean of the two.
     project_bindings: int = 5_000
