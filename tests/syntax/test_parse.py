@@ -292,3 +292,9 @@ def test_deep_tree() -> None:
 @pytest.mark.parametrize("source", ["", " \n", "// a"])
 def test_no_code(source: str) -> None:
     assert not len(read(source).find("expression_statement"))
+
+
+@pytest.mark.parametrize("attribute", ["class={d}", 'for="d"', "in={d}", "in", "default"])
+def test_a_keyword_attribute_may_start_a_line(attribute):
+    tree = parse(f"x=<a\n  b={{c}}\n  {attribute}\n  e\n/>".encode())
+    assert tree.texts(tree.find("jsx_attribute")) == [b"b={c}", attribute.encode(), b"e"]

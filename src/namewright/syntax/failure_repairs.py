@@ -24,6 +24,7 @@ _ENTITY = re.compile(rb"&(?:#[xX][\da-fA-F]{1,6}|#\d{1,5}|[A-Za-z]{1,30});")
 _AMPERSANDS = re.compile(rb"&+")
 _SIGNATURE = re.compile(rb"<\s*[\w$]+(?:\s*(?:[,=]|>\()|\s+[\w$]+\s|\s+[\w$]+[,>])")
 _IN_TAG = re.compile(rb"""\w+\s*(?:=\s*["'{]|/?>|\s[\w{])""")
+_ATTRIBUTE = re.compile(rb"""\w+\s*=\s*["'{]""")
 _NEW = re.compile(rb"\bnew\s+[\w$.]+\Z")
 _TAGS = ("jsx_opening_element", "jsx_closing_element", "jsx_self_closing_element")
 _BEFORE_JSX_TEXT = {"jsx_text", "jsx_expression", "html_character_reference", *_TAGS}
@@ -182,13 +183,21 @@ class _Failure:
         if self.previous in (b"++", b"--") and not LINE_END.search(self.text, end, self.start):
             following = start
             start, end = self.attempt.token_before(start)
-        elif _STARTS_STATEMENT.match(self.text, self.start):
+        elif _STARTS_STATEMENT.match(self.text, self.start) and not self._is_attribute():
             following = self.start
         else:
             return []
         if _ENDS_STATEMENT.fullmatch(self.text, start, end) and LINE_END.search(self.text, end, following):
             return [Insert(end, b";")]
         return []
+
+    def _is_attribute(self) -> bool:
+        """Whether a keyword is followed by a value, as in `class="a"`, or follows another attribute."""
+        return self.token in RESERVED_WORDS and bool(
+            _ATTRIBUTE.match(self.text, self.start)
+            or self.text.endswith(b"<", 0, self.previous_start)
+            or {"jsx_attribute", "jsx_expression"} & self.attempt.kinds_ending_at(self.previous_end)
+        )
 
     def _word_as_name(self) -> list[Repair]:
         if self.previous in _SOFT_KEYWORDS and self.token not in _SOFT_KEYWORDS:
