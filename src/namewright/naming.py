@@ -6,8 +6,8 @@ from collections.abc import Callable
 import numpy as np
 
 from namewright.features.graph import build_graph
-from namewright.languages.bindings import Bindings
-from namewright.predict.inference import Candidate, rank_names
+from namewright.languages.bindings import Bindings, Candidate
+from namewright.predict.inference import rank_names
 from namewright.predict.model import Model
 from namewright.syntax.tree import Mask, Tree
 

@@ -1,13 +1,15 @@
 """The main job: a program in, the same program with readable names out."""
 
 import os
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from pathlib import Path
 from typing import TypedDict, get_args
 
 import numpy as np
 
 from namewright.errors import NamewrightError, VerificationError
+from namewright.languages.bindings import Bindings, Candidate
+from namewright.languages.hazards import Hazards
 from namewright.languages.javascript import Program, SourceType, bind, detect_source_type, looks_machine_made
 from namewright.languages.javascript.hazards import find_hazards
 from namewright.naming import propose_names
@@ -16,6 +18,7 @@ from namewright.results import Recovery
 from namewright.rewrite import choose_names, rewrite
 from namewright.sources import DIALECTS, checked_source, read_file
 from namewright.syntax.parse import Dialect, parse
+from namewright.syntax.tree import Tree
 from namewright.workers import Progress, no_progress
 
 
@@ -73,16 +76,8 @@ def recover(
     bindings = bind(tree, source_type)
 
     progress("naming", 0.2)
-    # The hazards take pure Python and the names mostly native code, so the two share the cores well.
-    with ThreadPoolExecutor(1) as pool:
-        hazards = pool.submit(find_hazards, tree, source_type, bindings)
-        hidden = looks_machine_made(tree, bindings)
-        if rename_all:
-            hidden |= ~np.isin(np.arange(len(hidden)), list(hazards.result().kept))
-        candidates = propose_names(
-            tree, bindings, model or default_model(), hidden, lambda done: progress("naming", 0.3 + done / 3)
-        )
-    program = Program(tree, dialect, source_type, bindings, hazards.result())
+    hazards, candidates = _hazards_and_candidates(tree, source_type, bindings, model, rename_all, progress)
+    program = Program(tree, dialect, source_type, bindings, hazards)
     choices = choose_names(program, candidates, min_confidence)
 
     progress("writing and checking", 0.7)
@@ -93,6 +88,39 @@ def recover(
             f"{name}: the self-check failed, which is a bug in namewright: {error}"
         ) from error
     return Recovery(name, program, candidates, choices, rendered)
+
+
+def _hazards_and_candidates(
+    tree: Tree,
+    source_type: SourceType,
+    bindings: Bindings,
+    model: Model | None,
+    rename_all: bool,
+    progress: Progress,
+) -> tuple[Hazards, dict[int, list[Candidate]]]:
+    """Hazards take pure Python and names mostly native code, so the two run side by side.
+
+    Hazards stay on this thread, whose heap has the room that the parser left.
+    """
+    hidden = looks_machine_made(tree, bindings)
+    hazards = find_hazards(tree, source_type, bindings) if rename_all else None
+    if hazards:
+        hidden |= ~np.isin(np.arange(len(hidden)), list(hazards.kept))
+    is_abandoned = False
+
+    def report(done: float) -> None:
+        if is_abandoned:  # so that Ctrl-C does not wait for the rest
+            raise CancelledError
+        progress("naming", 0.3 + done / 3)
+
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            naming = pool.submit(
+                lambda: propose_names(tree, bindings, model or default_model(), hidden, report)
+            )
+            return hazards or find_hazards(tree, source_type, bindings), naming.result()
+        finally:
+            is_abandoned = True
 
 
 def _check_options(min_confidence: float, source_type: SourceType | None, dialect: Dialect | None) -> None:

@@ -11,6 +11,8 @@ from namewright.syntax.tree import Indices, Mask
 
 FREE = -1  # the binding of a use that no declaration in the file reaches
 
+Candidate = tuple[str, float]  # a name for a binding, and its probability
+
 
 class BindingKind(IntEnum):
     VAR = 0

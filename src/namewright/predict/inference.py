@@ -11,16 +11,13 @@ from namewright.features.arrays import Hashes
 from namewright.features.graph import Graph
 from namewright.features.labels import DESCRIPTION_WIDTH, FORMS, describe
 from namewright.features.words import name_forms
+from namewright.languages.bindings import Candidate
 from namewright.predict.model import Model
 from namewright.predict.vocabulary import RESERVED_IDS
 from namewright.predict.windows import WINDOW, build_window
 from namewright.workers import core_count
 
-Candidate = tuple[str, float]
-
 CANDIDATES = 8
-# After each round, the names at least this probable are settled, and inform their neighbours in the next.
-SETTLING = (0.4, 0.0)
 
 
 def rank_names(
@@ -31,67 +28,43 @@ def rank_names(
     progress: Callable[[float], None] = lambda done: None,
 ) -> dict[int, list[Candidate]]:
     """For each binding that is not `known`, its likeliest names with calibrated confidences, best first."""
-    ranking = _Ranking(model, graph, labels)
-    ranking.settle(known)
-    hidden = np.flatnonzero(~ranking.is_known)
-    with ThreadPoolExecutor(core_count()) as pool:
-        for number, threshold in enumerate(SETTLING):
-            starts = np.unique(np.flatnonzero(~ranking.is_known) // WINDOW * WINDOW).tolist()
-            for done, _ in enumerate(pool.map(ranking.run_window, starts)):
-                progress((number + done / len(starts)) / len(SETTLING))
-            sure = np.flatnonzero(~ranking.is_known & (ranking.probability[:, 0] >= threshold))
-            if not threshold or not len(sure):
-                break
-            best = map(ranking.spelling.__getitem__, ranking.hashes[sure, 0].tolist())
-            ranking.settle(dict(zip(sure.tolist(), best, strict=True)))
-    spelling = ranking.spelling
-    rows = zip(
-        ranking.hashes[hidden].tolist(), model.calibrated(ranking.probability[hidden]).tolist(), strict=True
-    )
-    return {
-        binding: [(spelling[key], confidence) for key, confidence in zip(*row, strict=True) if key]
-        for binding, row in zip(hidden.tolist(), rows, strict=True)
-    }
+    vocabulary = model.vocabulary
+    is_known = np.zeros(len(graph), bool)
+    names = np.zeros((len(graph), DESCRIPTION_WIDTH), np.uint32)
+    is_known[list(known)], names[list(known)] = True, describe(list(known.values()))
+    mentions = vocabulary.mentions(graph)[None]
+    name_hashes = np.pad(vocabulary.names.hashes, (RESERVED_IDS, 0))
 
+    spelling = dict(zip(vocabulary.names.hashes.tolist(), vocabulary.spellings, strict=True))
+    copyable = np.vstack([graph.labels, names[list(known)]])[:, FORMS].ravel().tolist()
+    forms = chain.from_iterable(map(name_forms, [*labels, *known.values()]))
+    spelling.update(zip(copyable, forms, strict=True))
 
-class _Ranking:
-    def __init__(self, model: Model, graph: Graph, labels: list[str]) -> None:
-        vocabulary = model.vocabulary
-        self._model, self._graph = model, graph
-        self._mentions = vocabulary.mentions(graph)[None]
-        self._vocabulary_hashes = np.pad(vocabulary.names.hashes, (RESERVED_IDS, 0))
-        self._names = np.zeros((len(graph), DESCRIPTION_WIDTH), np.uint32)
-        self.is_known = np.zeros(len(graph), bool)
-        self.hashes = np.zeros((len(graph), CANDIDATES), np.uint32)
-        self.probability = np.zeros((len(graph), CANDIDATES), np.float32)
-        self.spelling = dict(zip(vocabulary.names.hashes.tolist(), vocabulary.spellings, strict=True))
-        self._learn_spellings(labels, graph.labels)
-
-    def _learn_spellings(self, texts: list[str], descriptions: Hashes) -> None:
-        forms = chain.from_iterable(map(name_forms, texts))
-        self.spelling.update(zip(descriptions[:, FORMS].ravel().tolist(), forms, strict=True))
-
-    def settle(self, names: Mapping[int, str]) -> None:
-        distinct = {name: number for number, name in enumerate(dict.fromkeys(names.values()))}
-        descriptions = describe(list(distinct))
-        self._learn_spellings(list(distinct), descriptions)
-        self._names[list(names)] = descriptions[[distinct[name] for name in names.values()]]
-        self.is_known[list(names)] = True
-
-    def run_window(self, first: int) -> None:
-        window = build_window(self._graph, self._model.vocabulary, first, self._names, self.is_known)
-        probability, output = self._model.session.run(
-            None, {**window.inputs._asdict(), "mentions": self._mentions}
+    def rank_window(first: int) -> dict[int, list[Candidate]]:
+        window = build_window(graph, vocabulary, first, names, is_known)
+        probability, output = model.session.run(None, {**window.inputs._asdict(), "mentions": mentions})
+        copy = output - len(name_hashes)
+        copied = np.take_along_axis(window.copyable, np.maximum(copy, 0), 1)
+        hashes, total = _merged(
+            np.where(copy < 0, name_hashes.take(output, mode="clip"), copied), probability
         )
-        copy = output - len(self._vocabulary_hashes)
-        hashes = np.where(
-            copy < 0,
-            self._vocabulary_hashes.take(output, mode="clip"),
-            np.take_along_axis(window.copyable, np.maximum(copy, 0), 1),
-        )
-        hidden = ~self.is_known[window.rows]
-        rows = window.rows[hidden]
-        self.hashes[rows], self.probability[rows] = _merged(hashes[hidden], probability[hidden])
+        rows = zip(window.rows.tolist(), hashes.tolist(), model.calibrated(total).tolist(), strict=True)
+        return {
+            binding: [(spelling[key], share) for key, share in zip(keys, shares, strict=True) if key]
+            for binding, keys, shares in rows
+            if binding not in known
+        }
+
+    starts = [first for first in range(0, len(graph), WINDOW) if not is_known[first : first + WINDOW].all()]
+    ranked = {}
+    pool = ThreadPoolExecutor(core_count())
+    try:
+        for done, candidates in enumerate(pool.map(rank_window, starts), 1):
+            ranked.update(candidates)
+            progress(done / len(starts))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return ranked
 
 
 def _merged(hashes: Hashes, probability: NDArray[np.float32]) -> tuple[Hashes, NDArray[np.float32]]:

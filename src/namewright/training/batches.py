@@ -91,7 +91,7 @@ class Batches:
 
 
 def _shown(count: int, random: np.random.Generator | None) -> NDArray[np.bool_]:
-    """Nothing, as in a first round; some, as in later ones; or most, as in hand-written code."""
+    """Nothing, as in most bundles; some, where a minifier spared them; or most, as in hand-written code."""
     if random is None:
         return np.zeros(count, bool)
     share = random.choice([0, random.uniform(0, 0.4), random.uniform(0.4, 0.9)], p=[0.7, 0.2, 0.1])

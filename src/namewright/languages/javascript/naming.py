@@ -5,14 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from namewright.languages.bindings import BindingKind
+from namewright.languages.bindings import BindingKind, Candidate
 from namewright.languages.javascript import jsx
 from namewright.languages.javascript.hazards import COMMONJS_NAMES, SPECIAL_NAMES
 from namewright.languages.javascript.program import Program
 from namewright.languages.javascript.typescript import names_types
 from namewright.syntax.tree import Mask, where
-
-Candidate = tuple[str, float]
 
 
 def _words(text: str) -> frozenset[str]:
