@@ -63,6 +63,7 @@ def test_the_pinned_commit_is_read_and_a_bad_repository_does_not_stop_the_rest(t
 @pytest.mark.parametrize(
     ("rows", "cause"),
     [
+        ([("a" * 200_000,)], ":2: field larger than"),
         ([("a/b", "main", "train")], ":2: the commit is 'main'"),
         ([("a/b", COMMIT, "dev")], ":2: the split is 'dev'"),
         ([("a/b", COMMIT, "train", "(")], ":2: exclude is no regular expression"),

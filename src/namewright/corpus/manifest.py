@@ -31,7 +31,10 @@ def read_manifest(path: Path, mirror: str | None = None) -> list[Repository]:
     with reporting(path):
         text = path.read_text(encoding="utf-8-sig", errors="replace")
     rows = csv.reader(io.StringIO(text), delimiter="\t")
-    lines = [(rows.line_num, [cell.strip() for cell in row]) for row in rows if "".join(row).strip()]
+    try:
+        lines = [(rows.line_num, [cell.strip() for cell in row]) for row in rows if "".join(row).strip()]
+    except csv.Error as error:
+        raise NamewrightError(f"{path}:{rows.line_num}: {error}") from error
     header = [cell.lower() for cell in lines[0][1]] if lines else []
     if missing := [column for column in _REQUIRED if column not in header]:
         raise NamewrightError(

@@ -11,15 +11,15 @@ from namewright.files import reporting
 @dataclass(frozen=True)
 class Settings:
     seed: int = 0
-    epochs: float = 8.0
+    epochs: float = 7.0
     patience: int = 8  # validations in a row without a better loss before training stops
-    windows_per_step: int = 16
-    learning_rate: float = 0.003
-    embedding_learning_rate: float = 0.007
+    windows_per_step: int = 12
+    learning_rate: float = 0.004
+    embedding_learning_rate: float = 0.015
     weight_decay: float = 0.1
-    embedding_weight_decay: float = 0.5  # strong, since the embeddings are what learns projects by heart
+    embedding_weight_decay: float = 0.4  # strong, since the embeddings are what learns projects by heart
 
-    width: int = 256
+    width: int = 192
     edge_width: int = 96
     layers: int = 3
     heads: int = 4
