@@ -61,8 +61,9 @@ def recover_command(
 ) -> None:
     """Give readable names to minified JavaScript, JSX or TypeScript."""
     started = time.perf_counter()
-    # Collecting less often spares walks over a big file's live objects. A short switch interval lets the
+    # Collecting less, and less often, spares walks over live objects. A short switch interval lets the
     # threads that run the network have the interpreter back as soon as they need it.
+    gc.freeze()
     gc.set_threshold(200_000)
     sys.setswitchinterval(1e-4)
     options = Options(

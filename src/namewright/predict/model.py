@@ -38,6 +38,7 @@ class Model:
         # Windows run side by side on one thread each, so the output does not depend on the number of cores.
         options.intra_op_num_threads = 1
         options.log_severity_level = 4
+        options.enable_mem_pattern = False  # no two windows have the same shapes
         return onnxruntime.InferenceSession(self.network, options, providers=["CPUExecutionProvider"])
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
