@@ -30,7 +30,14 @@ def renames(recovery):
 def test_the_readme_shows_the_real_output():
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     assert EXAMPLE.read_text().strip() in readme
-    assert namewright.recover(EXAMPLE).code in readme
+    shown = re.findall(r"\w+|\S", readme.split("```js")[2].partition("```")[0])
+    recovery = namewright.recover(EXAMPLE)
+    # Another processor may round a close call the other way.
+    close_calls = {
+        name.new for name in recovery.names if name.confidence - name.alternatives[0].confidence < 0.05
+    }
+    for given, expected in zip(re.findall(r"\w+|\S", recovery.code), shown, strict=True):
+        assert given == expected or given in close_calls
 
 
 def test_a_name_is_copied_from_a_property_that_no_vocabulary_has():

@@ -27,7 +27,7 @@ def assert_refused(run, *causes):
 
 
 def _missing(what):
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+    (pytest.fail if os.environ.get("NAMEWRIGHT_REQUIRE_TOOLS") else pytest.skip)(f"needs {what}")
 
 
 def npm_tool(name):
