@@ -7,7 +7,7 @@ import numpy as np
 
 from namewright.features.arrays import Hashes, Integers, hash_text, mix, rank_in_run, stable_order
 from namewright.languages.bindings import Bindings
-from namewright.syntax.tree import Indices, Mask, Tree
+from namewright.syntax.tree import Indices, Mask, Tree, chain_ends
 
 _MAX_LABEL_BYTES = 48
 
@@ -104,16 +104,10 @@ class Outline:
             ),
         ) | np.isin(self.operator, [hash_text("'||'"), hash_text("'??'")])
         step = np.where(follows_first & ~self.is_leaf, nodes + 1, nodes)
-        return _settle(np.where(self.is_kind("member_expression"), self.child_in("property"), step))
+        return chain_ends(np.where(self.is_kind("member_expression"), self.child_in("property"), step))
 
     def nearest(self, marked: Mask) -> Integers:
-        return _settle(np.where(marked, np.arange(len(self)), self.parent))
-
-
-def _settle(step: Integers) -> Integers:
-    while not np.array_equal(further := step[step], step):
-        step = further
-    return step
+        return chain_ends(np.where(marked, np.arange(len(self)), self.parent))
 
 
 def outline(tree: Tree, bindings: Bindings) -> Outline:

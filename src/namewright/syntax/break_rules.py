@@ -6,7 +6,7 @@ import numpy as np
 
 from namewright.syntax.breaks import NO_HUG, Break, Breaks, Shapes
 from namewright.syntax.gaps import Gaps
-from namewright.syntax.tree import Indices, Mask, count_before, where
+from namewright.syntax.tree import Indices, Mask, chain_ends, count_before, where
 
 NARROW = 16  # breaking anything shorter than this many columns gains nothing
 
@@ -93,9 +93,7 @@ class _Rules:
     def chain_heads(self, links: Indices, continues: Mask) -> Indices:
         """For each of the sorted `links`, the outermost one of its chain. Some continue their parent's."""
         head = np.where(continues, np.searchsorted(links, self.tree.parent[links]), np.arange(len(links)))
-        while not np.array_equal(further := head[head], head):
-            head = further
-        return links[head]
+        return links[chain_ends(head)]
 
     def move_to_next_line(self, at: Indices) -> None:
         self.breaks.put(at, Break.SOFT)

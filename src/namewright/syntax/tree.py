@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +24,13 @@ def count_before(amounts: Mask | Indices) -> Indices:
     totals = np.zeros(len(amounts) + 1, np.int32)
     np.cumsum(amounts, out=totals[1:])
     return totals
+
+
+def chain_ends(step: NDArray[Any]) -> NDArray[Any]:
+    """Where following `step` from each position ends. The rounds grow with the logarithm of the length."""
+    while not np.array_equal(further := step[step], step):
+        step = further
+    return step
 
 
 def _is_among(codes: NDArray[np.uint16] | NDArray[np.uint8], names: Names, wanted: Names) -> Mask:
@@ -94,11 +102,7 @@ class Tree:
 
     def nearest(self, marked: Mask) -> Indices:
         """For every node, the closest marked one among itself and its ancestors, else the root."""
-        target = np.where(marked, np.arange(len(self), dtype=np.int32), self.parent)
-        # Pointer doubling: the rounds grow with the logarithm of the depth.
-        while not np.array_equal(further := target[target], target):
-            target = further
-        return target
+        return chain_ends(np.where(marked, np.arange(len(self), dtype=np.int32), self.parent))
 
     @cached_property
     def is_named(self) -> Mask:

@@ -7,7 +7,7 @@ from namewright.languages.intervals import Nest, enclosing
 from namewright.languages.javascript.occurrences import REFERENCE, Meaning, Occurrences, find_occurrences
 from namewright.languages.javascript.scopes import Scopes, find_scopes, in_strict_code, lookup_positions
 from namewright.languages.javascript.source_type import SourceType, has_module_syntax
-from namewright.syntax.tree import Indices, Tree, where
+from namewright.syntax.tree import Indices, Tree, chain_ends, where
 
 FUNCTIONS_WITH_THIS = (
     "function_declaration",
@@ -169,6 +169,4 @@ def _join(group: Indices, pairs: Indices) -> Indices:
 
     for one, other in zip(left.tolist(), right.tolist(), strict=True):
         leader[find(one)] = find(other)
-    while not np.array_equal(further := leader[leader], leader):
-        leader = further
-    return leader[group]
+    return chain_ends(leader)[group]
