@@ -93,7 +93,7 @@ class _Rules:
     def chain_heads(self, links: Indices, continues: Mask) -> Indices:
         """For each of the sorted `links`, the outermost one of its chain. Some continue their parent's."""
         head = np.where(continues, np.searchsorted(links, self.tree.parent[links]), np.arange(len(links)))
-        return links[chain_ends(head)]
+        return links.take(chain_ends(head))
 
     def move_to_next_line(self, at: Indices) -> None:
         self.breaks.put(at, Break.SOFT)
