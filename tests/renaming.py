@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from namewright.languages.hazards import KeptBecause
 from namewright.languages.javascript import Program, analyse, detect_source_type
+from namewright.languages.javascript.source_type import MODULE_SUFFIXES
 from namewright.rewrite import choose_names, rewrite
 from namewright.sources import DIALECTS
 from namewright.syntax.parse import parse
@@ -16,7 +17,7 @@ _ILLEGAL = ("class", "let", "await", "yield", "eval", "arguments", "undefined", 
 
 def program_of(source: str | bytes, suffix: str = ".js") -> Program:
     dialect = DIALECTS[suffix]
-    is_module = suffix in (".mjs", ".mts") or None
+    is_module = suffix in MODULE_SUFFIXES or None
     tree = parse(source.encode() if isinstance(source, str) else source, dialect, module=is_module)
     return analyse(tree, dialect, detect_source_type(tree, suffix))
 

@@ -12,6 +12,7 @@ from namewright.languages.bindings import Bindings, Candidate
 from namewright.languages.hazards import Hazards
 from namewright.languages.javascript import Program, SourceType, bind, detect_source_type, looks_machine_made
 from namewright.languages.javascript.hazards import find_hazards
+from namewright.languages.javascript.source_type import MODULE_SUFFIXES
 from namewright.naming import propose_names
 from namewright.predict.model import Model, default_model, load_model
 from namewright.results import Recovery
@@ -70,7 +71,7 @@ def recover(
     dialect = dialect or DIALECTS.get(suffix, "javascript")
 
     progress("parsing", 0)
-    is_module = source_type == "module" if source_type else suffix in (".mjs", ".mts") or None
+    is_module = source_type == "module" if source_type else suffix in MODULE_SUFFIXES or None
     tree = parse(code, dialect, path=name, module=is_module)
     source_type = source_type or detect_source_type(tree, suffix)
     bindings = bind(tree, source_type)

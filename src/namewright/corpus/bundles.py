@@ -10,6 +10,7 @@ from namewright.corpus.esbuild import ORIGINAL_NAME
 from namewright.errors import SourceSyntaxError
 from namewright.languages.bindings import FREE, Bindings
 from namewright.languages.javascript import bind
+from namewright.languages.javascript.occurrences import SHORTHANDS
 from namewright.syntax.parse import parse
 from namewright.syntax.render import render
 from namewright.syntax.tree import Tree
@@ -97,7 +98,7 @@ def _link(files: list[str]) -> Bundle:
         prologues.append("".join(f"var ${number};" for number in numbers))
 
     replacements = dict.fromkeys(tree.find("comment").tolist(), b"")
-    is_shorthand = tree.is_kind("shorthand_property_identifier", "shorthand_property_identifier_pattern")
+    is_shorthand = tree.is_kind(*SHORTHANDS)
     uses = zip(
         bindings.use_node.tolist(), bindings.use_binding.tolist(), tree.texts(bindings.use_node), strict=True
     )

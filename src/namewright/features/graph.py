@@ -31,7 +31,6 @@ EXTRACTOR_VERSION = 1  # a model works only with the extractor that it was train
 
 LABEL_EDGES = 40
 VARIABLE_EDGES = 20
-TRAIT_COUNT = 5
 _USES_PER_BINDING = 12
 _CHUNK = 1024
 _KEY_BITS = 28

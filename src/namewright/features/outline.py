@@ -7,6 +7,7 @@ import numpy as np
 
 from namewright.features.arrays import Hashes, Integers, hash_text, mix, rank_in_run, stable_order
 from namewright.languages.bindings import Bindings
+from namewright.languages.javascript.occurrences import SHORTHANDS
 from namewright.syntax.tree import Indices, Mask, Tree, chain_ends
 
 _MAX_LABEL_BYTES = 48
@@ -26,13 +27,12 @@ _IGNORED = (
     *("accessibility_modifier", "interface_declaration", "type_alias_declaration", "implements_clause"),
 )
 _ATOMS = ("string", "regex", "number", "meta_property", "jsx_text")
-_SHORTHANDS = ("shorthand_property_identifier", "shorthand_property_identifier_pattern")
 _SPECIFIERS = ("import_specifier", "export_specifier")
 _SYNONYMS = {
     "function": "program function_expression function_declaration arrow_function generator_function "
     "generator_function_declaration",
     "class": "class_declaration abstract_class_declaration",
-    "identifier": " ".join([*_SHORTHANDS, "type_identifier"]),
+    "identifier": " ".join([*SHORTHANDS, "type_identifier"]),
     "property_identifier": "private_property_identifier",
     "pair": "export_specifier",
     "pair_pattern": "import_specifier",
@@ -128,7 +128,7 @@ def outline(tree: Tree, bindings: Bindings) -> Outline:
     binding[bindings.use_node] = bindings.use_binding
 
     # `{a}` becomes the three nodes of `{a: a}`, as it would be once minified.
-    copies = np.where(tree.is_kind(*_SHORTHANDS), 3, 1) * kept
+    copies = np.where(tree.is_kind(*SHORTHANDS), 3, 1) * kept
     before = np.concatenate([[0], np.cumsum(copies)]).astype(np.int32)
     copied = np.repeat(np.arange(len(nodes)), copies[nodes])
     origin = nodes[copied]
@@ -138,7 +138,7 @@ def outline(tree: Tree, bindings: Bindings) -> Outline:
     shorthands = nodes[copies[nodes] == 3]
     pair, key, value = before[shorthands], before[shorthands] + 1, before[shorthands] + 2
     kind[pair] = np.where(
-        tree.is_kind(_SHORTHANDS[0], at=shorthands), hash_text("pair"), hash_text("pair_pattern")
+        tree.is_kind(SHORTHANDS[0], at=shorthands), hash_text("pair"), hash_text("pair_pattern")
     )
     kind[key], stop[key] = hash_text("property_identifier"), value
     parent[key] = parent[value] = pair

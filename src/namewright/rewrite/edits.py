@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from namewright.languages.javascript import Program
-from namewright.languages.javascript.occurrences import has_child
+from namewright.languages.javascript.occurrences import SHORTHANDS, has_child
 from namewright.syntax.tree import Indices
 
 
@@ -43,9 +43,7 @@ def plan_edits(program: Program, names: Sequence[str], *, layout: bool) -> Edits
         at = uses[tree.is_kind(kind, at=tree.parent[nodes])]
         return at[~has_child(tree, tree.parent[bindings.use_node[at]], tree.in_field("alias"))]
 
-    is_property = tree.is_kind(
-        "shorthand_property_identifier", "shorthand_property_identifier_pattern", at=nodes
-    )
+    is_property = tree.is_kind(*SHORTHANDS, at=nodes)
     return Edits(
         replacements,
         expand(uses[is_property], b"%(old)s: %(new)s" if layout else b"%(old)s:%(new)s"),

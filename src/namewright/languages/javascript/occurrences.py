@@ -42,6 +42,11 @@ class Meaning(IntFlag):
     ANY = 7
 
 
+SHORTHANDS = (
+    "shorthand_property_identifier",
+    "shorthand_property_identifier_pattern",
+)  # a key and a variable
+
 _NAMED_DECLARATIONS = {
     "function_declaration": (BindingKind.FUNCTION, Meaning.VALUE),
     "generator_function_declaration": (BindingKind.FUNCTION, Meaning.VALUE),

@@ -6,12 +6,14 @@ from namewright.syntax.tree import Tree
 
 SourceType = Literal["script", "module", "commonjs"]
 
+MODULE_SUFFIXES = (".mjs", ".mts")
+
 
 def detect_source_type(tree: Tree, suffix: str) -> SourceType:
     """`suffix` is the file's, with its dot. A file that nothing marks as a module is a script."""
     if suffix.lower() in (".cjs", ".cts"):
         return "commonjs"
-    return "module" if suffix.lower() in (".mjs", ".mts") or has_module_syntax(tree) else "script"
+    return "module" if suffix.lower() in MODULE_SUFFIXES or has_module_syntax(tree) else "script"
 
 
 def has_module_syntax(tree: Tree) -> bool:
