@@ -3,19 +3,16 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from namewright.errors import NamewrightError
 from namewright.files import reporting
-from namewright.syntax.parse import Dialect
+from namewright.languages.javascript.functions import JAVASCRIPT, TYPESCRIPT
+from namewright.syntax.grammar import Dialect
 
 MAX_INPUT_BYTES = 50 * 2**20
 
-DIALECTS: dict[str, Dialect] = {
-    **dict.fromkeys((".js", ".mjs", ".cjs", ".jsx"), "javascript"),
-    **dict.fromkeys((".ts", ".mts", ".cts"), "typescript"),
-    ".tsx": "tsx",
-}
+DIALECTS = cast(dict[str, Dialect], {**JAVASCRIPT.grammars, **TYPESCRIPT.grammars})
 
 
 def read_stream(stream: BinaryIO) -> bytes:

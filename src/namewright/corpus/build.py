@@ -10,10 +10,10 @@ from namewright.corpus import cleaning, git, store
 from namewright.corpus.duplicates import SeenFiles, sketch
 from namewright.corpus.manifest import SPLITS, Repository, read_manifest
 from namewright.errors import NamewrightError
-from namewright.sources import DIALECTS
+from namewright.languages.registry import LANGUAGES, find_language
 from namewright.workers import Progress, in_processes, no_progress
 
-_LANGUAGES = ("javascript", "typescript", "")
+_MIXED_FREELY = ("javascript", "typescript")
 
 
 @dataclass
@@ -42,11 +42,9 @@ def build_corpus(
 ) -> CorpusReport:
     """A repository that cannot be read is reported and does not stop the rest."""
     listed = read_manifest(manifest, mirror)
-    wanted = sorted(
-        (one for one in listed if one.language in _LANGUAGES), key=lambda one: SPLITS.index(one.split)
-    )
+    wanted = sorted(filter(_suffixes, listed), key=lambda one: SPLITS.index(one.split))
     if not wanted:
-        raise NamewrightError(f"{manifest}: lists no JavaScript or TypeScript repository")
+        raise NamewrightError(f"{manifest}: lists no repository in {', '.join(LANGUAGES)}")
     store.begin(output, "corpus")
     report = CorpusReport(other_languages=len(listed) - len(wanted))
     seen = SeenFiles()
@@ -74,13 +72,24 @@ def build_corpus(
     return report
 
 
+def _suffixes(repository: Repository) -> tuple[str, ...]:
+    """Of the files to take. Those in other languages than a project's own are mostly copies or scripts."""
+    if not repository.language:
+        names = tuple(LANGUAGES)
+    elif main := find_language(repository.language):
+        names = _MIXED_FREELY if main.name in _MIXED_FREELY else (main.name,)
+    else:
+        names = ()
+    return tuple(suffix for name in names for suffix in LANGUAGES[name].grammars)
+
+
 def _export(repository: Repository) -> _Export:
-    export = _Export()
+    export, suffixes = _Export(), _suffixes(repository)
     try:
         with git.opened(repository.location, repository.commit) as folder:
             blobs = {}
             for path, blob in git.list_files(folder, repository.commit).items():
-                if not path.endswith(tuple(DIALECTS)):
+                if not path.endswith(suffixes):
                     continue
                 if reason := cleaning.reason_from_path(path, repository.exclude):
                     export.dropped[path] = reason

@@ -7,14 +7,14 @@ from datasketch import LeanMinHash, MinHash, MinHashLSH
 
 _PERMUTATIONS = 64
 _SIMILARITY = 0.7  # Jaccard, over the sets of lines
+_BOILERPLATE = (b"//", b"/*", b"*", b"#", b"importjava", b"usingSystem")
 
 
 def _lines(text: str) -> set[bytes]:
-    """Without layout, and without the comment lines that make all of a project's files start alike."""
+    """Without layout, and without the comments and imports that make all of a project's files start alike."""
     squeezed = text.encode().translate(None, b" \t\r;'\"").split(b"\n")
-    return {line for line in squeezed if len(line) > 5 and not line.startswith((b"//", b"/*", b"*"))} or {
-        b"".join(squeezed)
-    }
+    lines = {line for line in squeezed if len(line) > 5 and not line.startswith(_BOILERPLATE)}
+    return lines or {b"".join(squeezed)}
 
 
 def sketch(texts: Iterable[str]) -> list[LeanMinHash]:

@@ -16,6 +16,7 @@ from namewright.features.arrays import hash_text
 from namewright.features.graph import EXTRACTOR_VERSION, build_graph
 from namewright.features.labels import describe
 from namewright.languages.javascript import bind
+from namewright.sources import DIALECTS
 from namewright.syntax.parse import parse
 from namewright.workers import Progress, in_processes, no_progress
 
@@ -57,7 +58,8 @@ def _extract_project(
     corpus: Path, esbuild: str, project: dict[str, str]
 ) -> tuple[list[tuple[Bundle, Example]], dict[str, str]]:
     files = store.read_json(corpus / project["file"])["files"]
-    lowered = lower(files, esbuild, JSX_MODES[hash_text(project["name"]) % len(JSX_MODES)])
+    scripts = {path: text for path, text in files.items() if path.endswith(tuple(DIALECTS))}
+    lowered = lower(scripts, esbuild, JSX_MODES[hash_text(project["name"]) % len(JSX_MODES)])
     examples = []
     for number, bundle in enumerate(make_bundles(lowered.files, lowered.rejected)):
         try:

@@ -2,15 +2,16 @@
 
 from dataclasses import dataclass
 from functools import cache
+from importlib import import_module
 from typing import Literal
 
 import numpy as np
 import tree_sitter
-import tree_sitter_javascript
 
 from namewright.syntax.tree import Tree
 
 Dialect = Literal["javascript", "typescript", "tsx"]  # the JavaScript grammar reads JSX too
+GrammarName = Dialect | Literal["java", "python", "c_sharp", "c"]
 
 
 @dataclass(frozen=True)
@@ -21,13 +22,12 @@ class Grammar:
 
 
 @cache
-def load_grammar(dialect: Dialect) -> Grammar:
-    if dialect == "javascript":
-        language = tree_sitter.Language(tree_sitter_javascript.language())
+def load_grammar(name: GrammarName) -> Grammar:
+    if name in ("typescript", "tsx"):
+        load = getattr(import_module("tree_sitter_typescript"), f"language_{name}")
     else:
-        from tree_sitter_typescript import language_tsx, language_typescript
-
-        language = tree_sitter.Language(language_tsx() if dialect == "tsx" else language_typescript())
+        load = import_module(f"tree_sitter_{name}").language
+    language = tree_sitter.Language(load())
     kinds = (
         ("{}" if language.node_kind_is_named(kind) else "'{}'").format(language.node_kind_for_id(kind))
         for kind in range(language.node_kind_count)

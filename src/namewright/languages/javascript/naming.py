@@ -7,30 +7,22 @@ import numpy as np
 
 from namewright.languages.bindings import BindingKind, Candidate
 from namewright.languages.javascript import jsx
+from namewright.languages.javascript.functions import KEYWORDS
 from namewright.languages.javascript.hazards import COMMONJS_NAMES, SPECIAL_NAMES
 from namewright.languages.javascript.program import Program
 from namewright.languages.javascript.typescript import names_types
+from namewright.languages.language import word_set
 from namewright.syntax.tree import Mask, where
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
 # Keywords, words that are keywords in some places, and values that read as literals.
-_RESERVED = SPECIAL_NAMES | _words(
-    """break case catch class const continue debugger default delete do else enum export extends false
-    finally for function if import in instanceof new null return super switch this throw true try typeof var
-    void while with implements interface let package private protected public static yield as async await
-    of using NaN Infinity globalThis"""
-)
+_RESERVED = SPECIAL_NAMES | KEYWORDS | word_set("as async of using NaN Infinity globalThis")
 # Compiled JSX and TypeScript use these globals where the source does not.
-_USED_BY_COMPILERS = _words("Object Promise Reflect Symbol WeakMap WeakSet")
-_RESERVED_IN_TYPESCRIPT = _words(
+_USED_BY_COMPILERS = word_set("Object Promise Reflect Symbol WeakMap WeakSet")
+_RESERVED_IN_TYPESCRIPT = word_set(
     """abstract accessor asserts declare global infer is keyof module namespace out override readonly
     satisfies unique"""
 )
-_RESERVED_FOR_TYPES = _words(
+_RESERVED_FOR_TYPES = word_set(
     "any bigint boolean from get intrinsic never number object set string symbol type unknown"
 )
 
