@@ -51,6 +51,15 @@ def in_processes(work: Callable[[Item], Result], items: Iterable[Item], jobs: in
         pool.shutdown(cancel_futures=True)
 
 
+def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """For work that spends its time outside Python, as a network does. Results come in the items' order."""
+    pool = futures.ThreadPoolExecutor(core_count())
+    try:
+        yield from pool.map(work, items)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
 def _start_worker(work: Callable[[Any], Any]) -> None:
     """`work` may hold a whole model, so it travels once and not with each item."""
     global _work

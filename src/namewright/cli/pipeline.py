@@ -90,10 +90,10 @@ def train(
 ) -> None:
     """Train, export and calibrate a model. Run it again to go on after an interruption."""
     with _training_extra():
-        from namewright.training.settings import read_settings
+        from namewright.training.settings import Settings, read_settings
         from namewright.training.variables import train_model
 
-    settings = read_settings(config, epochs=epochs, seed=seed)
+    settings = read_settings(Settings(), config, epochs=epochs, seed=seed)
     with showing_progress(log_every=_LOG_SECONDS) as progress:
         model = train_model(dataset, output, settings, device=device, progress=progress)
     steps, loss = model.provenance["steps"], model.provenance["validation_loss"]

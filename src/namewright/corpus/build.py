@@ -10,7 +10,7 @@ from namewright.corpus import cleaning, git, store
 from namewright.corpus.duplicates import SeenFiles, sketch
 from namewright.corpus.manifest import SPLITS, Repository, read_manifest
 from namewright.errors import NamewrightError
-from namewright.languages.registry import LANGUAGES, find_language
+from namewright.languages.registry import LANGUAGES, find_language, language_of
 from namewright.workers import Progress, in_processes, no_progress
 
 _MIXED_FREELY = ("javascript", "typescript")
@@ -65,7 +65,8 @@ def build_corpus(
         report.kept[repository.split] += len(export.files)
         report.dropped.update(export.dropped.values())
         origin = {"commit": repository.commit, "licence": repository.licence}
-        projects.append({"name": repository.name, "split": repository.split, "file": file, **origin})
+        languages = sorted({language.name for language in map(language_of, export.files) if language})
+        projects.append({"name": repository.name, "split": repository.split, "file": file, "languages": languages, **origin})
     store.write_index(
         output, "corpus", {"kept": report.kept, "dropped": report.dropped, "projects": projects}
     )

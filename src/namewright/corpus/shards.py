@@ -13,7 +13,6 @@ from namewright.corpus.bundles import Bundle
 from namewright.errors import NamewrightError
 from namewright.features.arrays import Hashes
 from namewright.features.graph import EXTRACTOR_VERSION, Graph
-from namewright.files import reporting
 from namewright.syntax.tree import Mask
 
 
@@ -36,15 +35,8 @@ class SplitWriter:
     def add(self, project: str, bundle: Bundle, example: Example) -> None:
         number = len(self.index["bundles"])
         store.write_compressed(self._folder / "bundles" / f"{number}.json.gz", vars(bundle))
-        rows = {}
-        for name, array in example.arrays().items():
-            self.index["arrays"][name] = {"type": array.dtype.str, "row": array.shape[1:]}
-            rows[name] = len(array)
-            with (
-                reporting(self._folder),
-                (self._folder / f"{name}.bin").open("ab" if number else "wb") as stream,
-            ):
-                stream.write(array.tobytes())
+        store.append_arrays(self._folder, example.arrays(), self.index["arrays"])
+        rows = {name: len(array) for name, array in example.arrays().items()}
         self.index["bundles"].append({"project": project, "rows": rows})
 
 
@@ -76,11 +68,6 @@ class Split:
         return [Example(*parts) for parts in zip(graphs, answers, scored, strict=True)]
 
     def _pieces(self, name: str) -> list[NDArray[Any]]:
-        layout, path = self._index["arrays"][name], self._folder / f"{name}.bin"
         ends = np.cumsum([bundle["rows"][name] for bundle in self._index["bundles"]])
-        with reporting(path):
-            try:
-                mapped = np.memmap(path, layout["type"], "r", shape=(ends[-1], *layout["row"]))
-            except ValueError as error:
-                raise NamewrightError(f"{path}: damaged: {error}") from error
-        return np.split(np.asarray(mapped), ends[:-1])
+        layout = {**self._index["arrays"][name], "rows": ends[-1]}
+        return np.split(store.map_array(self._folder, name, layout), ends[:-1])

@@ -9,10 +9,12 @@ _SMALLEST_BIN = 200
 
 
 def fit_calibration(outcomes: list[Outcome]) -> tuple[list[float], list[float]]:
+    return fit_curve([(one.confidence, one.given == one.truth) for one in outcomes if one.given])
+
+
+def fit_curve(given: list[tuple[float, bool]]) -> tuple[list[float], list[float]]:
     """A rising curve through the share of right names at each level of raw confidence."""
-    given = sorted(
-        (outcome.confidence, outcome.given == outcome.truth) for outcome in outcomes if outcome.given
-    )
+    given = sorted(given)
     bins = min(_BINS, len(given) // _SMALLEST_BIN)
     if not bins:
         return [0.0, 1.0], [0.0, 1.0]

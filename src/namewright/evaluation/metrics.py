@@ -1,6 +1,7 @@
 """Accuracy figures. Each is a share between 0 and 1 of all scored bindings, unless it says otherwise."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -27,7 +28,7 @@ class Scores:
     confident_exact: float  # of the confident names
 
 
-def _share(part: float, whole: float) -> float:
+def share(part: float, whole: float) -> float:
     return part / whole if whole else 0.0
 
 
@@ -35,28 +36,34 @@ def _words(name: str) -> set[str]:
     return set(split_words(name) or [name]) - {""}
 
 
+def word_scores(names: Iterable[tuple[set[str], set[str]]]) -> tuple[float, float, float]:
+    """Precision, recall and F1 over the pooled words of pairs of a given and a true name."""
+    shared = guessed = wanted = 0
+    for given, truth in names:
+        shared, guessed, wanted = shared + len(given & truth), guessed + len(given), wanted + len(truth)
+    return share(shared, guessed), share(shared, wanted), share(2 * shared, guessed + wanted)
+
+
 def score(outcomes: list[Outcome]) -> Scores:
     count = len(outcomes)
     top_1, top_2, top_3 = (
-        _share(sum(one.truth in one.ranked[:k] for one in outcomes), count) for k in (1, 2, 3)
+        share(sum(one.truth in one.ranked[:k] for one in outcomes), count) for k in (1, 2, 3)
     )
     by_project = defaultdict(list)
-    shared = guessed = wanted = 0
     for one in outcomes:
         by_project[one.project].append(one.given == one.truth)
-        given, truth = _words(one.given), _words(one.truth)
-        shared, guessed, wanted = shared + len(given & truth), guessed + len(given), wanted + len(truth)
+    precision, recall, f1 = word_scores((_words(one.given), _words(one.truth)) for one in outcomes)
     confident = [one.given == one.truth for one in outcomes if one.confidence >= CONFIDENT]
     return Scores(
         bindings=count,
         top_1=top_1,
         top_2=top_2,
         top_3=top_3,
-        exact=_share(sum(map(sum, by_project.values())), count),
-        exact_by_project=_share(sum(map(fmean, by_project.values())), len(by_project)),
-        word_precision=_share(shared, guessed),
-        word_recall=_share(shared, wanted),
-        word_f1=_share(2 * shared, guessed + wanted),
-        confident_share=_share(len(confident), count),
-        confident_exact=_share(sum(confident), len(confident)),
+        exact=share(sum(map(sum, by_project.values())), count),
+        exact_by_project=share(sum(map(fmean, by_project.values())), len(by_project)),
+        word_precision=precision,
+        word_recall=recall,
+        word_f1=f1,
+        confident_share=share(len(confident), count),
+        confident_exact=share(sum(confident), len(confident)),
     )

@@ -44,5 +44,5 @@ C = Language(
     containers=(),
     annotations=("attribute_specifier", "attribute"),
     ordered=("assignment_expression", "subscript_expression", "field_expression", "call_expression"),
-    has_preprocessor=True,
+    directive=b"#",
 )

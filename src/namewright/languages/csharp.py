@@ -30,5 +30,5 @@ CSHARP = Language(
         *("member_access_expression", "invocation_expression"),
     ),
     has_overloads=True,
-    has_preprocessor=True,
+    directive=b"#if",
 )

@@ -56,13 +56,16 @@ class Language:
     annotations: Names
     ordered: Names  # assignments, calls and accesses: code2vec numbers their children in a path
     wrappers: Names = ()  # may stand between a function and the comment above it
-    no_ops: Names = ()  # a body that holds only these is blank
+    no_ops: Names = ()  # a body that holds only these, and comments, is blank
 
     has_docstrings: bool = False
     has_overloads: bool = False
-    has_preprocessor: bool = False  # so valid code may not parse
+    directive: bytes | None = None  # a file with this in it may be valid and yet not parse
     wants_capital: Callable[[Tree, Functions], Mask] = _none_is_special
     allows_reserved: Callable[[Tree, Functions], Mask] = _none_is_special
+
+    def __hash__(self) -> int:
+        return hash(self.name)
 
     @property
     def suffix(self) -> str:

@@ -11,7 +11,7 @@ Indices = NDArray[np.int32]
 Mask = NDArray[np.bool_]
 Names = tuple[str, ...]
 
-COMMENTS = ("comment", "html_comment")
+COMMENTS = ("comment", "html_comment", "line_comment", "block_comment", "documentation_comment")
 _COMPARISONS_PER_LOOKUP = 12  # over an array, that many take as long as one look-up in a table
 
 
@@ -151,3 +151,33 @@ class Tree:
         source = self.source
         spans = zip(self.start[nodes].tolist(), self.end[nodes].tolist(), strict=True)
         return [source[start:end] for start, end in spans]
+
+
+def join(trees: list[Tree]) -> Tree:
+    """Trees of one grammar under a new root, so that array work on many small files costs as on one large.
+
+    Each source follows a line feed.
+    """
+    sizes = [len(tree) for tree in trees]
+    firsts = count_before(np.array(sizes, np.int32)) + 1
+    offsets = count_before(np.array([len(tree.source) + 1 for tree in trees], np.int32)) + 1
+
+    def stacked(part: str, root: int, shifts: Indices | None = None) -> NDArray[Any]:
+        arrays = [getattr(tree, part) for tree in trees]
+        joined = np.concatenate([np.array([root], arrays[0].dtype), *arrays])
+        if shifts is not None:
+            joined[1:] += np.repeat(shifts[:-1], sizes)
+        return joined
+
+    parent = stacked("parent", 0, firsts)
+    parent[firsts[:-1]] = 0
+    return replace(
+        trees[0],
+        source=b"\n".join([b"", *(tree.source for tree in trees)]),
+        kind=stacked("kind", trees[0].kind[0]),
+        field=stacked("field", 0),
+        parent=parent,
+        stop=stacked("stop", firsts[-1], firsts),
+        start=stacked("start", 0, offsets),
+        end=stacked("end", offsets[-1] - 1, offsets),
+    )

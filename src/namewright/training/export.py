@@ -1,21 +1,15 @@
-"""A trained network as a small ONNX graph with 8-bit weights."""
+"""The variable network, as it is shipped."""
 
-import logging
-import warnings
 from copy import deepcopy
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
 
-import onnx
 import torch
-from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor, nn
 
 from namewright.predict.inference import CANDIDATES
 from namewright.predict.windows import Inputs
 from namewright.training.batches import Batch
 from namewright.training.network import Network
+from namewright.training.onnx_graphs import to_onnx
 
 _COPIES_KEPT = 14  # several may stand for one name
 
@@ -41,38 +35,5 @@ def export_network(network: Network, example: Batch) -> bytes:
     tables = ("paths", "labels", "variables")
     binding = torch.export.Dim("bindings")
     shapes = [{0: torch.export.Dim(name) if name in tables else binding} for name in Inputs._fields]
-    logging.disable(logging.WARNING)  # the exporter and the quantiser give advice that no user can act on
-    try:
-        with warnings.catch_warnings(action="ignore"), TemporaryDirectory(prefix="namewright-") as scratch:
-            program = torch.onnx.export(
-                _Shipped(network).eval(),
-                (*example.inputs, example.mentions),
-                input_names=[*Inputs._fields, "mentions"],
-                output_names=["probability", "output"],
-                dynamic_shapes=((*shapes, None),),
-                verbose=False,
-            )
-            assert program is not None
-            quantised = Path(scratch, "network.onnx")
-            # Seven bits: with eight, sums overflow on processors without VNNI.
-            quantize_dynamic(
-                _without_notes(program.model_proto),
-                quantised,
-                op_types_to_quantize=["MatMul", "Gather"],
-                per_channel=True,
-                reduce_range=True,
-                weight_type=QuantType.QInt8,
-            )
-            return quantised.read_bytes()
-    finally:
-        logging.disable(logging.NOTSET)
-
-
-def _without_notes(model: onnx.ModelProto) -> onnx.ModelProto:
-    """The exporter's notes hold stack traces, with the paths of the machine that trained."""
-    graph = model.graph
-    del graph.value_info[:]
-    parts: list[Any] = [model, graph, *graph.node, *graph.input, *graph.output, *graph.initializer]
-    for part in parts:
-        del part.metadata_props[:]
-    return model
+    inputs = dict(zip((*Inputs._fields, "mentions"), (*example.inputs, example.mentions), strict=True))
+    return to_onnx(_Shipped(network), inputs, ("probability", "output"), (*shapes, None))

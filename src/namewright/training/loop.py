@@ -2,6 +2,7 @@
 
 import json
 import math
+import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -12,12 +13,13 @@ from torch import Tensor, nn
 
 from namewright.errors import NamewrightError
 from namewright.files import reporting, write_atomically
-from namewright.training.settings import Settings
+from namewright.training.settings import AnySettings
 from namewright.workers import Progress
 
 _WARM_UP_STEPS = 40
 _DECAYING_SHARE = 0.8
 _VALIDATIONS = 16
+_SAVING_SHARE = 0.02  # of the time
 _CHECKPOINT_VERSION = "1"
 
 
@@ -31,22 +33,23 @@ class Standing:
 class Loop:
     """Knows nothing of the task. Parameters under `tables` are embeddings."""
 
-    def __init__(self, network: nn.Module, settings: Settings, checkpoint: Path, identity: str) -> None:
-        """`identity` tells this run's checkpoint from one of other data or settings."""
-        self._network, self._settings, self._checkpoint, self._identity = (
-            network,
-            settings,
-            checkpoint,
-            identity,
-        )
+    def __init__(self, network: nn.Module, settings: AnySettings, output: Path, identity: str) -> None:
+        """The checkpoint lies beside `output`. `identity` tells it from one of other data or settings."""
+        self._network, self._settings, self._identity = network, settings, identity
+        self._checkpoint = output.with_name(f"{output.name}.checkpoint")
         self._optimisers = _optimisers(network, settings)
         self._best = self._weights()
         self.standing = Standing()
+        self._next_save = 0.0
 
     def run(
         self, steps: int, loss_at: Callable[[int], Tensor], validate: Callable[[], float], progress: Progress
     ) -> None:
-        """Leaves the network with the weights that validated best."""
+        """Goes on from the checkpoint, if there is one. Leaves the weights that validated best."""
+        with reporting(self._checkpoint.parent):
+            self._checkpoint.parent.mkdir(parents=True, exist_ok=True)
+        if self._checkpoint.exists():
+            self._resume()
         standing, interval = self.standing, math.ceil(steps / _VALIDATIONS)
         while standing.step < steps and standing.validations_since_best < self._settings.patience:
             self._descend(loss_at, steps)
@@ -58,12 +61,15 @@ class Loop:
                 standing.validations_since_best += 1
                 if loss < standing.best_loss:
                     standing.best_loss, standing.validations_since_best, self._best = loss, 0, self._weights()
-                self._save()
+                self._save_when_due()
             best = (
                 "" if math.isinf(standing.best_loss) else f", best validation loss {standing.best_loss:.3f}"
             )
             progress(f"training{best}", standing.step / steps)
         self._network.load_state_dict(self._best)
+
+    def discard_checkpoint(self) -> None:
+        self._checkpoint.unlink(missing_ok=True)
 
     def _descend(self, loss_at: Callable[[int], Tensor], steps: int) -> None:
         step = self.standing.step
@@ -82,6 +88,12 @@ class Loop:
     def _weights(self) -> dict[str, Tensor]:
         return {name: tensor.clone() for name, tensor in self._network.state_dict().items()}
 
+    def _save_when_due(self) -> None:
+        """A large checkpoint of a quick run would take longer to write than to earn again."""
+        if (started := time.monotonic()) >= self._next_save:
+            self._save()
+            self._next_save = started + (time.monotonic() - started) / _SAVING_SHARE
+
     def _save(self) -> None:
         groups = {"now": self._network.state_dict(), "best": self._best}
         for number, optimiser in enumerate(self._optimisers):
@@ -98,7 +110,7 @@ class Loop:
         }
         write_atomically(self._checkpoint, safetensors.torch.save(tensors, notes))
 
-    def resume(self) -> None:
+    def _resume(self) -> None:
         groups: dict[str, dict[str, Tensor]] = {}
         try:
             with reporting(self._checkpoint), safetensors.safe_open(self._checkpoint, "pt") as stored:
@@ -125,11 +137,11 @@ class Loop:
             optimiser.load_state_dict({**optimiser.state_dict(), "state": state})
 
 
-def _optimisers(network: nn.Module, settings: Settings) -> list[torch.optim.Optimizer]:
+def _optimisers(network: nn.Module, settings: AnySettings) -> list[torch.optim.Optimizer]:
     """Muon for the weight matrices, which learn more from each example with it, and AdamW for the rest."""
     tables, matrices, others = [], [], []
     for name, parameter in network.named_parameters():
-        if name.startswith("tables."):
+        if "tables" in name.split("."):
             tables.append(parameter)
         elif parameter.ndim == 2 and min(parameter.shape) >= 16:
             matrices.append(parameter)
@@ -145,7 +157,8 @@ def _optimisers(network: nn.Module, settings: Settings) -> list[torch.optim.Opti
     ]
     return [
         torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True),
-        torch.optim.Muon(
-            matrices, settings.learning_rate, settings.weight_decay, adjust_lr_fn="match_rms_adamw"
-        ),
+        *[
+            torch.optim.Muon(matrices, settings.learning_rate, settings.weight_decay, adjust_lr_fn="match_rms_adamw")
+            for _ in matrices[:1]  # a very narrow network has none
+        ],
     ]

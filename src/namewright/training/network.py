@@ -10,24 +10,8 @@ from namewright.features.labels import TEXT, WORD_SLOTS, WORDS, describe
 from namewright.features.words import FORM_COUNT
 from namewright.predict.vocabulary import MENTION_CHANNELS, NOTHING, RESERVED_IDS, Vocabulary
 from namewright.predict.windows import NODE_FORMS, NODE_STATES, NODE_TEXT, NODE_WORDS, Inputs
+from namewright.training.attention import IMPOSSIBLE, attend, columns, feed_forward, new_table, rows
 from namewright.training.settings import Settings
-
-IMPOSSIBLE = -1e4  # a logit
-
-
-def rows(table: Tensor, index: Tensor) -> Tensor:
-    """`table[index]`, with a much faster backward pass on a CPU."""
-    return torch.unflatten(table.index_select(0, index.flatten()), 0, index.shape)
-
-
-def columns(matrix: Tensor, index: Tensor) -> Tensor:
-    """`matrix.gather(1, index)`, whose backward pass is slow in bfloat16."""
-    starts = torch.arange(matrix.shape[0], device=index.device) * matrix.shape[1]
-    return rows(matrix.flatten(), index + starts[:, None])
-
-
-def _table(size: int, width: int) -> nn.Parameter:
-    return nn.Parameter(torch.randn(size, width) * 0.05)
 
 
 class EdgeAttention(nn.Module):
@@ -44,9 +28,7 @@ class EdgeAttention(nn.Module):
 
     def forward(self, state: Tensor, edges: Tensor) -> Tensor:
         query = self.query(state).unflatten(1, (-1, self.heads))
-        # In this order the edges' gradients are contiguous, and add up several times faster.
-        attention = (edges @ query * self.scale).transpose(1, 2).softmax(-1)
-        merged: Tensor = self.merge((attention @ edges).flatten(1))
+        merged: Tensor = self.merge(attend(edges, query, self.scale)[0].flatten(1))
         return merged
 
 
@@ -57,9 +39,7 @@ class Layer(nn.Module):
         self.norm = nn.LayerNorm(width)
         self.labels = EdgeAttention(width, settings.edge_width, settings.heads)
         self.variables = EdgeAttention(width, settings.edge_width, settings.heads)
-        self.feed = nn.Sequential(
-            nn.LayerNorm(width), nn.Linear(width, 2 * width), nn.ReLU(), nn.Linear(2 * width, width)
-        )
+        self.feed = feed_forward(width, 2 * width)
 
     def forward(self, state: Tensor, label_edges: Tensor, variable_edges: Tensor) -> Tensor:
         normal = self.norm(state)
@@ -86,11 +66,11 @@ class Network(nn.Module):
         name_count = len(vocabulary.names)
         self.tables = nn.ParameterDict(
             {
-                "paths": _table(len(vocabulary.paths), edge_width),
-                "labels": _table(len(vocabulary.labels), edge_width),
-                "words": _table(len(vocabulary.words), edge_width),
-                "names": _table(name_count, edge_width),
-                "states": _table(NODE_STATES, edge_width),
+                "paths": new_table(len(vocabulary.paths), edge_width),
+                "labels": new_table(len(vocabulary.labels), edge_width),
+                "words": new_table(len(vocabulary.words), edge_width),
+                "names": new_table(name_count, edge_width),
+                "states": new_table(NODE_STATES, edge_width),
             }
         )
         described = describe([*[""] * RESERVED_IDS, *vocabulary.spellings])

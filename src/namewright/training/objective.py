@@ -5,8 +5,9 @@ from torch import Tensor
 from torch.nn import functional
 
 from namewright.predict.vocabulary import UNKNOWN
+from namewright.training.attention import columns
 from namewright.training.batches import Batch
-from namewright.training.network import Network, columns
+from namewright.training.network import Network
 
 _VOCABULARY_WEIGHT = 0.2  # of a loss that keeps the vocabulary learning from copied names too
 _BLANK_WEIGHT = 0.5

@@ -8,12 +8,11 @@ import torch
 from torch import Tensor
 
 from namewright.corpus.shards import Split
-from namewright.errors import NamewrightError
 from namewright.evaluation.calibration import fit_calibration
 from namewright.evaluation.outcomes import name_split
-from namewright.files import reporting
 from namewright.predict.model import Model
 from namewright.training.batches import Batch, Batches
+from namewright.training.device import choose_device, mixed_precision
 from namewright.training.export import export_network
 from namewright.training.loop import Loop
 from namewright.training.network import Network
@@ -29,11 +28,9 @@ def train_model(
     dataset: Path, output: Path, settings: Settings, *, device: str = "auto", progress: Progress = no_progress
 ) -> Model:
     """An interrupted run leaves a checkpoint beside `output`, and the same call goes on from it."""
-    target = _device(device)
+    target = choose_device(device)
     train, valid = Split(dataset, "train"), Split(dataset, "valid")
     examples = train.examples()
-    with reporting(output):
-        output.parent.mkdir(parents=True, exist_ok=True)
     progress("choosing the vocabulary", 0)
     vocabulary = choose_vocabulary(train, examples, settings)
     training = Batches(examples, train.projects, vocabulary, settings)
@@ -43,7 +40,7 @@ def train_model(
     network = Network(vocabulary, settings).to(target)
 
     def losses_of(batch: Batch) -> tuple[Tensor, Tensor]:
-        with torch.autocast(target.type, torch.bfloat16, enabled=_has_fast_bfloat16(target)):
+        with mixed_precision(target):
             return losses(network, batch)
 
     def validate() -> float:
@@ -57,10 +54,7 @@ def train_model(
         "projects": len(set(train.projects)),
         "bindings": sum(len(example.graph) for example in examples),
     }
-    checkpoint = output.with_name(f"{output.name}.checkpoint")
-    loop = Loop(network, settings, checkpoint, identity=json.dumps(provenance))
-    if checkpoint.exists():
-        loop.resume()
+    loop = Loop(network, settings, output, identity=json.dumps(provenance))
     loop.run(
         len(plan), lambda step: losses_of(training.pack(plan[step], target, step))[0], validate, progress
     )
@@ -71,19 +65,5 @@ def train_model(
     model = Model(export_network(network, example), vocabulary, provenance=provenance)
     model = replace(model, calibration=fit_calibration(name_split(valid, model, progress)))
     model.save(output)
-    checkpoint.unlink()
+    loop.discard_checkpoint()
     return model
-
-
-def _device(name: str) -> torch.device:
-    if name == "auto":
-        name = "cuda" if torch.cuda.is_available() else "cpu"
-    if name == "cuda" and not torch.cuda.is_available():
-        raise NamewrightError("--device cuda: torch finds no CUDA device")
-    return torch.device(name)
-
-
-def _has_fast_bfloat16(device: torch.device) -> bool:
-    if device.type == "cuda":
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))

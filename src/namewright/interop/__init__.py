@@ -1,0 +1,1 @@
+"""The files of astminer, code2vec and code2seq."""

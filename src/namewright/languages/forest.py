@@ -1,0 +1,132 @@
+"""Source files of one language, parsed into one tree, with their functions."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import PurePath
+from typing import NamedTuple
+
+import numpy as np
+
+from namewright.errors import SourceSyntaxError
+from namewright.languages.language import Functions, Language
+from namewright.syntax.grammar import GrammarName
+from namewright.syntax.plain import parse_plainly
+from namewright.syntax.positions import line_and_column
+from namewright.syntax.tree import COMMENTS, Indices, Mask, Names, Tree, chain_ends, count_before, join, where
+
+
+class SourceFile(NamedTuple):
+    path: str
+    text: bytes  # UTF-8
+    language: Language
+
+
+@dataclass
+class Problems:
+    """Messages, each of which starts with the file's path."""
+
+    unread: list[str] = field(default_factory=list)
+    read_in_part: list[str] = field(default_factory=list)  # around macros or conditional code
+
+    def extend(self, other: "Problems") -> None:
+        self.unread += other.unread
+        self.read_in_part += other.read_in_part
+
+
+@dataclass(frozen=True)
+class Forest:
+    """Each child of the tree's root is a file. Strings and comments are leaves."""
+
+    language: Language
+    paths: list[str]
+    tree: Tree
+
+    @cached_property
+    def roots(self) -> Indices:
+        return where(self.tree.parent == 0)[1:]
+
+    @cached_property
+    def functions(self) -> Functions:
+        found = self.language.find_functions(self.tree)
+        return found.select(self.tree.end[found.name] > self.tree.start[found.name])
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [name.decode() for name in self.tree.texts(self.functions.name)]
+
+    @cached_property
+    def heads(self) -> Indices:
+        """Where each function's declaration starts: at its `export`, or at a decorator that stands beside it."""
+        tree, node, wrappers = self.tree, self.functions.node, self.language.wrappers
+        for _ in wrappers:
+            node = np.where(tree.is_kind(*wrappers, at=tree.parent[node]), tree.parent[node], node)
+        decorators = tree.find(*self.language.annotations)
+        preceding = np.arange(len(tree) + 1, dtype=np.int32)
+        preceding[tree.stop[decorators]] = decorators
+        heads: Indices = chain_ends(preceding)[node]
+        return heads
+
+    @cached_property
+    def is_blank(self) -> Mask:
+        """For each function: whether it has no body, or one that does nothing."""
+        tree, body = self.tree, self.functions.body
+        does_something = tree.is_named & ~tree.is_kind(*COMMENTS, *self.language.no_ops)
+        before = count_before(does_something)
+        is_block = tree.is_kind("block", "statement_block", "compound_statement", "constructor_body", at=body)
+        return (body < 0) | (is_block & (before[tree.stop[body]] == before[body + 1]))
+
+    @property
+    def is_scored(self) -> Mask:
+        """The functions that models learn from and are measured on."""
+        return ~self.is_blank & ~self.functions.is_fixed
+
+    def file_of(self, nodes: Indices) -> Indices:
+        return (np.searchsorted(self.roots, nodes, "right") - 1).astype(np.int32)
+
+    def place(self, offsets: Indices) -> tuple[Indices, Indices]:
+        """The line and the column in its own file, from 1, of each byte offset."""
+        starts = self.tree.start[self.roots]
+        lines, columns = line_and_column(self.tree.source, np.append(offsets, starts), "character")
+        count = len(offsets)
+        first_lines = lines[count:][np.searchsorted(starts, offsets, "right") - 1]
+        return lines[:count] - first_lines + 1, columns[:count] + 1
+
+
+def read_forests(files: Iterable[SourceFile], problems: Problems) -> list[Forest]:
+    """One forest for each table of kinds, which repairs may extend. A file that does not parse is added to `problems`."""
+    parsed: dict[Names, tuple[Language, list[str], list[Tree]]] = {}
+    for file in files:
+        grammars = file.language.grammars
+        grammar = grammars.get(PurePath(file.path).suffix.lower(), grammars[file.language.suffix])
+        try:
+            tree = _parse(file, grammar, problems)
+        except SourceSyntaxError as error:
+            problems.unread.append(str(error))
+            continue
+        _, paths, trees = parsed.setdefault(tree.kind_names, (file.language, [], []))
+        paths.append(file.path)
+        trees.append(tree)
+    return [
+        Forest(language, paths, _with_whole_strings(join(trees), language))
+        for language, paths, trees in parsed.values()
+    ]
+
+
+def _parse(file: SourceFile, grammar: GrammarName, problems: Problems) -> Tree:
+    tree, error = parse_plainly(file.text, grammar, file.path)
+    if error is None:
+        return tree
+    if grammar == "javascript" or grammar == "typescript" or grammar == "tsx":
+        from namewright.syntax.parse import parse  # its repairs take a while to import
+
+        return parse(file.text, grammar, path=file.path)
+    if file.language.directive is None or file.language.directive not in file.text:
+        raise error
+    problems.read_in_part.append(str(error))
+    return tree
+
+
+def _with_whole_strings(tree: Tree, language: Language) -> Tree:
+    is_inside = tree.within(tree.find(*language.strings, *COMMENTS))[tree.parent]
+    return tree.without(is_inside)

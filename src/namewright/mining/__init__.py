@@ -1,0 +1,1 @@
+"""Path contexts and whole trees, as astminer and code2vec mine them, for every language."""

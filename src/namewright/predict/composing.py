@@ -1,0 +1,153 @@
+"""The function model: its file, and the beam search that composes names with it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from onnxruntime import InferenceSession
+
+from namewright.features.arrays import Integers
+from namewright.features.function_context import CONTEXT_VERSION, Contexts, describe_functions
+from namewright.languages.forest import Forest
+from namewright.predict import archive
+from namewright.predict.archive import Embeddings
+from namewright.predict.function_inputs import END, NAME_WORDS, FunctionInputs, Packed, Packer, Words
+from namewright.predict.guesses import Guess, Guesses, by_expected_overlap
+from namewright.syntax.tree import Mask
+
+BEAMS = 6
+_GIVEN_UP_BELOW = 0.01  # of the best name's probability
+ENCODED = ("tokens", "placed_words", "vector")
+
+
+class Composed(NamedTuple):
+    guesses: list[Guess]
+    attention: NDArray[np.float32]  # [token]: for the first guess
+
+
+@dataclass(frozen=True)
+class FunctionModel:
+    networks: dict[str, bytes]  # the encoder and the decoder
+    words: Words
+    embeddings: Embeddings
+    unexported: NDArray[np.float16]  # for fine-tuning: the small weights, which export may fold together
+    calibration: archive.Calibration = archive.UNCALIBRATED
+    provenance: dict[str, Any] = field(default_factory=dict)
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return archive.without_caches(self)
+
+    @cached_property
+    def _encoder(self) -> InferenceSession:
+        return archive.open_session(self.networks["encoder"])
+
+    @cached_property
+    def _decoder(self) -> InferenceSession:
+        return archive.open_session(self.networks["decoder"])
+
+    def save(self, path: Path) -> None:
+        header = {
+            "kind": "functions",
+            "extractor": CONTEXT_VERSION,
+            "words": self.words.spellings,
+            "writable": self.words.writable,
+            "calibration": self.calibration,
+            "provenance": self.provenance,
+        }
+        parts = {**self.networks, **self.embeddings.arrays("words"), "unexported": self.unexported}
+        archive.save_archive(path, header, parts)
+
+    @classmethod
+    def stored(cls, header: dict[str, Any], arrays: Mapping[str, NDArray[Any]]) -> Self:
+        model = cls(
+            {name: arrays[name].tobytes() for name in ("encoder", "decoder")},
+            Words(header["words"], header["writable"]),
+            Embeddings.stored(arrays, "words"),
+            arrays["unexported"],
+            header["calibration"],
+            header["provenance"],
+        )
+        model._try_out()
+        return model
+
+    def _try_out(self) -> None:
+        """So that parts which do not fit together fail at once."""
+        last = np.array([[len(self.words.spellings) - 1]])
+        traits, word_traits = (given.shape[2] for given in self._encoder.get_inputs()[1:3])
+        inputs = FunctionInputs(np.ones((1, 1, traits), np.int64), np.ones((1, 1, word_traits), np.int64), last * 0)
+        self._search(Packed(inputs, last, last * 0, last * 0 + self.words.writable), ["word"])
+
+    def word_vectors(self) -> dict[str, tuple[list[str], NDArray[np.float32]]]:
+        """Names share their words' embeddings with tokens."""
+        words, first = self.words, END + 1
+        stops = {"tokens": len(words.spellings), "names": words.writable}
+        return {
+            kind: (words.spellings[first:stop], self.embeddings.rows(slice(first, stop)))
+            for kind, stop in stops.items()
+        }
+
+    def guess(self, forest: Forest, chosen: Mask) -> Iterator[Guesses]:
+        described = describe_functions(forest, chosen)
+        ends = np.cumsum(described.contexts.sizes[:, 0])
+        packer = self.packer(described.contexts, described.spellings)
+        composed = self.compose(packer, np.arange(len(ends)), alone=False)
+        for end, (guesses, attention) in zip(ends, composed, strict=True):
+            yield Guesses(guesses, described.spans[end - len(attention) : end], attention)
+
+    def embed(self, forest: Forest, chosen: Mask) -> NDArray[np.float32]:
+        """From each function's own code, so that copies in other files have the same vector."""
+        described = describe_functions(forest, chosen, alone=True)
+        each = self.packer(described.contexts, described.spellings).each(np.arange(chosen.sum()), alone=True)
+        vectors = [self._encode(packed)["vector"] for packed in each]
+        return np.concatenate([np.empty((0, self.embeddings.steps.shape[1]), np.float32), *vectors])
+
+    def packer(self, contexts: Contexts, spellings: list[str]) -> Packer:
+        return Packer(contexts, spellings, self.words)
+
+    def compose(self, packer: Packer, functions: Integers, *, alone: bool) -> Iterator[Composed]:
+        """The networks see one function at a time: with 8-bit arithmetic, the rest of a batch would sway it."""
+        return (self._search(packed, packer.spellings) for packed in packer.each(functions, alone))
+
+    def _encode(self, packed: Packed) -> dict[str, NDArray[np.float32]]:
+        feed = {"words": self.embeddings.rows(packed.words), **packed.inputs._asdict()}
+        return dict(zip(ENCODED, self._encoder.run(None, feed), strict=True))
+
+    def _search(self, packed: Packed, spellings: list[str]) -> Composed:
+        feed: dict[str, NDArray[Any]] = {**self._encode(packed), "outputs": packed.outputs}
+        del feed["vector"]
+        feed["owners"] = packed.inputs.owners
+        writable, known, spelled = self.words.writable, packed.words[0].tolist(), packed.spelled[0].tolist()
+        beams: list[tuple[float, tuple[int, ...], Any]] = [(1.0, (), 0)]  # the latest word first
+        finished: list[tuple[float, tuple[int, ...], Any]] = []
+        while beams:
+            prefixes = [(*prefix, *[0] * (NAME_WORDS - len(prefix))) for _, prefix, _ in beams]
+            ids = [[one if one < writable else known[one - writable] for one in prefix] for prefix in prefixes]
+            feed |= {"prefixes": np.array([prefixes]), "embedded": self.embeddings.rows(np.array([ids]))}
+            chances, outputs, endings, attention = (part[0] for part in self._decoder.run(None, feed))
+            longer = []
+            for (so_far, prefix, attended), chance, output, ending, now in zip(
+                beams, chances.tolist(), outputs.tolist(), endings.tolist(), attention, strict=True
+            ):
+                if prefix:
+                    finished.append((so_far * ending, prefix, attended))
+                if len(prefix) < NAME_WORDS:
+                    now = attended + now
+                    longer += [(so_far * p, (one, *prefix), now) for p, one in zip(chance, output, strict=True)]
+            floor = max((name[0] for name in finished), default=0) * _GIVEN_UP_BELOW
+            longer.sort(key=lambda beam: -beam[0])
+            wanted = 3 if len(finished) < 2 * BEAMS else 0  # so that a sure name has alternatives too
+            beams = [beam for rank, beam in enumerate(longer[:BEAMS]) if beam[0] > floor or rank < wanted]
+
+        def spell(output: int) -> str:
+            return self.words.spellings[output] if output < writable else spellings[spelled[output - writable]]
+
+        names = {tuple(map(spell, prefix[::-1])): (chance, attended) for chance, prefix, attended in finished}
+        guesses = by_expected_overlap(
+            [Guess(words, chance) for words, (chance, _) in names.items() if "".join(words).isalnum()]
+        )
+        tokens = packed.inputs.traits.shape[1]
+        return Composed(guesses, names[guesses[0].words][1] if guesses else np.zeros(tokens, np.float32))
