@@ -18,7 +18,7 @@ from namewright.evaluation.metrics import score
 from namewright.evaluation.outcomes import Outcome
 from namewright.languages.bindings import BindingKind
 from namewright.languages.hazards import KeptBecause
-from namewright.languages.javascript import Program, analyse
+from namewright.languages.javascript.program import Program, analyse
 from namewright.rewrite.source_map import named_positions
 from namewright.syntax.parse import parse
 from namewright.syntax.positions import line_and_column

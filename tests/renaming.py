@@ -4,8 +4,8 @@ import random
 from collections.abc import Callable
 
 from namewright.languages.hazards import KeptBecause
-from namewright.languages.javascript import Program, analyse, detect_source_type
-from namewright.languages.javascript.source_type import MODULE_SUFFIXES
+from namewright.languages.javascript.program import Program, analyse
+from namewright.languages.javascript.source_type import MODULE_SUFFIXES, detect_source_type
 from namewright.rewrite import choose_names, rewrite
 from namewright.sources import DIALECTS
 from namewright.syntax.parse import parse

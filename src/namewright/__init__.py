@@ -1,21 +1,65 @@
 """Gives code good names: minified JavaScript in, the same program with readable names out."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from namewright.errors import NamewrightError, SourceSyntaxError, VerificationError
-from namewright.outputs import FileReport, recover_folder
-from namewright.predict.model import Model, load_model
-from namewright.recovery import recover
-from namewright.results import Alternative, Name, Recovery
+
+if TYPE_CHECKING:
+    from namewright.embedding import Embedded, Similar, clones, embed, similar, write_word_vectors
+    from namewright.outputs import FileReport, recover_folder
+    from namewright.predict.model import Model, load_model
+    from namewright.predict.namers import load_function_model
+    from namewright.recovery import recover
+    from namewright.results import Alternative, Name, Recovery
+    from namewright.suggestion import Evidence, Suggested, Suggestion, suggest
+    from namewright.targets import Place
+
+# Each is imported when it is first used, so that no command waits for another's code.
+_HOMES = {
+    "embedding": ("Embedded", "Similar", "clones", "embed", "similar", "write_word_vectors"),
+    "outputs": ("FileReport", "recover_folder"),
+    "predict.model": ("Model", "load_model"),
+    "predict.namers": ("load_function_model",),
+    "recovery": ("recover",),
+    "results": ("Alternative", "Name", "Recovery"),
+    "suggestion": ("Evidence", "Suggested", "Suggestion", "suggest"),
+    "targets": ("Place",),
+}
 
 __all__ = [
     "Alternative",
+    "Embedded",
+    "Evidence",
     "FileReport",
     "Model",
     "Name",
     "NamewrightError",
+    "Place",
     "Recovery",
+    "Similar",
     "SourceSyntaxError",
+    "Suggested",
+    "Suggestion",
     "VerificationError",
+    "clones",
+    "embed",
+    "load_function_model",
     "load_model",
     "recover",
     "recover_folder",
+    "similar",
+    "suggest",
+    "write_word_vectors",
 ]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"{__name__}.{module}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -21,6 +21,10 @@ def reporting(path: Path | str) -> Iterator[None]:
         raise NamewrightError(f"{path}: {error.strerror or error}") from error
 
 
+def is_same_file(one: Path, other: Path) -> bool:
+    return one.samefile(other) if one.exists() and other.exists() else one.resolve() == other.resolve()
+
+
 def write_atomically(path: Path, content: bytes) -> None:
     with reporting(path):
         if path.exists() and not path.is_file():  # a pipe or device must not be replaced by a file

@@ -38,10 +38,6 @@ class FileReport:
         return replace(report, names=recovery.names) if names else report
 
 
-def is_same_file(one: Path, other: Path) -> bool:
-    return one.samefile(other) if one.exists() and other.exists() else one.resolve() == other.resolve()
-
-
 def map_path(output: Path) -> Path:
     return output.with_name(f"{output.name}.map")
 

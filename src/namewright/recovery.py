@@ -10,9 +10,11 @@ import numpy as np
 from namewright.errors import NamewrightError, VerificationError
 from namewright.languages.bindings import Bindings, Candidate
 from namewright.languages.hazards import Hazards
-from namewright.languages.javascript import Program, SourceType, bind, detect_source_type, looks_machine_made
+from namewright.languages.javascript.binder import bind
 from namewright.languages.javascript.hazards import find_hazards
-from namewright.languages.javascript.source_type import MODULE_SUFFIXES
+from namewright.languages.javascript.machine_made import looks_machine_made
+from namewright.languages.javascript.program import Program
+from namewright.languages.javascript.source_type import MODULE_SUFFIXES, SourceType, detect_source_type
 from namewright.naming import propose_names
 from namewright.predict.model import Model, default_model, load_model
 from namewright.results import Recovery

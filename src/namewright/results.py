@@ -9,7 +9,7 @@ import numpy as np
 
 from namewright.languages.bindings import BindingKind, Candidate
 from namewright.languages.hazards import KeptBecause
-from namewright.languages.javascript import Program
+from namewright.languages.javascript.program import Program
 from namewright.rewrite import Choice
 from namewright.rewrite.source_map import source_map
 from namewright.syntax.positions import line_and_column

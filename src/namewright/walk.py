@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
     Rules = list[tuple[Path, GitIgnoreSpec]]  # by the folder that holds them, the outermost first
 
-_BATCH_BYTES = 400_000
 _NEVER_ENTERED = (".git", "node_modules")
 
 
@@ -27,7 +26,11 @@ def project_files(
     """In a fixed order. A file that cannot be read is added to `problems`."""
     for path in _walk(folder, problems):
         language = language_of(path)
-        if language and (languages is None or language in languages) and (path.is_file() or not path.exists()):
+        if (
+            language
+            and (languages is None or language in languages)
+            and (path.is_file() or not path.exists())
+        ):
             try:
                 yield single_file(path)
             except NamewrightError as error:
@@ -42,13 +45,13 @@ def single_file(path: Path, language: Language | None = None) -> SourceFile:
     return SourceFile(str(path), text, language)
 
 
-def in_batches(files: Iterable[SourceFile]) -> Iterator[list[SourceFile]]:
+def in_batches(files: Iterable[SourceFile], batch_bytes: int = 400_000) -> Iterator[list[SourceFile]]:
     """Large enough for array work to pay, and small enough to keep every core busy."""
     batch, size = [], 0
     for file in files:
         batch.append(file)
         size += len(file.text) + 100
-        if size >= _BATCH_BYTES:
+        if size >= batch_bytes:
             yield batch
             batch, size = [], 0
     if batch:

@@ -14,6 +14,8 @@ Result = TypeVar("Result")
 
 Progress = Callable[[str, float], None]  # what is being done, and the share of the job that is finished
 
+_USEFUL_THREADS = 4  # more would only wait for the interpreter
+
 _work: Callable[[Any], Any] | None = None  # set in a worker process only
 
 
@@ -37,25 +39,31 @@ def in_processes(work: Callable[[Item], Result], items: Iterable[Item], jobs: in
     from multiprocessing import get_context
 
     pool = futures.ProcessPoolExecutor(jobs, get_context("spawn"), _start_worker, (work,))
-    pending: deque[futures.Future[Result]] = deque()
     try:
-        for item in items:
-            pending.append(pool.submit(_run, item))
-            if len(pending) > 4 * jobs:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+        yield from _in_order(pool, _run, items, 4 * jobs)
     except futures.BrokenExecutor as error:
         raise NamewrightError("a worker process died, perhaps for want of memory; try --jobs 1") from error
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """For work that spends its time outside Python, as a network does. Results come in the items' order."""
-    pool = futures.ThreadPoolExecutor(core_count())
+    """The same, for work that spends its time outside Python, as a network does."""
+    threads = min(core_count(), _USEFUL_THREADS)
+    if threads == 1:
+        return map(work, items)
+    return _in_order(futures.ThreadPoolExecutor(threads), work, items, 16 * threads)
+
+
+def _in_order(
+    pool: futures.Executor, work: Callable[[Item], Result], items: Iterable[Item], ahead: int
+) -> Iterator[Result]:
+    pending: deque[futures.Future[Result]] = deque()
     try:
-        yield from pool.map(work, items)
+        for item in items:
+            pending.append(pool.submit(work, item))
+            if len(pending) > ahead:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -9,7 +9,8 @@ import pytest
 from renaming import program_of
 
 from namewright.languages.bindings import FREE, BindingKind
-from namewright.languages.javascript import bind, detect_source_type
+from namewright.languages.javascript.binder import bind
+from namewright.languages.javascript.source_type import detect_source_type
 from namewright.syntax.parse import parse
 
 JAVASCRIPT = {

@@ -6,7 +6,7 @@ import string
 import pytest
 from renaming import program_of
 
-from namewright.languages.javascript import looks_machine_made
+from namewright.languages.javascript.machine_made import looks_machine_made
 from namewright.rewrite import rewrite
 
 MINIFIED = (

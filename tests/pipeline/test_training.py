@@ -62,19 +62,19 @@ class Interrupted(Exception):
 
 
 @pytest.fixture
-def run_loop(tmp_path):
+def run_loop(tmp_path, monkeypatch):
     require_train_extra()
     import torch
 
     from namewright.training.loop import Loop
+
+    monkeypatch.setattr("namewright.training.loop._SAVING_SHARE", float("inf"))  # save at each validation
 
     def run(name, losses, *, stop_at=None, identity="a run"):
         """Trains a small network for 32 steps, with validation losses that depend on the step alone."""
         torch.manual_seed(0)
         network = torch.nn.ModuleDict({"tables": torch.nn.Embedding(8, 16), "layer": torch.nn.Linear(16, 16)})
         loop = Loop(network, Settings(patience=3), tmp_path / name, identity)
-        if (tmp_path / name).exists():
-            loop.resume()
         weights = {}
 
         def loss_at(step):
@@ -120,4 +120,4 @@ def test_training_stops_early_and_keeps_the_best_weights(run_loop):
 def test_bad_settings_are_named(tmp_path, text, cause):
     (tmp_path / "settings.toml").write_text(text)
     with pytest.raises(NamewrightError, match=re.escape(cause)):
-        read_settings(tmp_path / "settings.toml")
+        read_settings(Settings(), tmp_path / "settings.toml")

@@ -1,11 +1,12 @@
 """The command line."""
 
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
-from namewright.cli import pipeline, recover
+from namewright.cli import corpus, extract, functions, recover, train
 from namewright.cli.terminal import complain
 from namewright.errors import NamewrightError
 
@@ -16,8 +17,13 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command("recover")(recover.recover_command)
-for _command in (pipeline.corpus, pipeline.extract, pipeline.train, pipeline.evaluate):
-    app.command(rich_help_panel="Making a model")(_command)
+_PANELS: dict[str, list[Callable[..., None]]] = {
+    "Functions, in six languages": [functions.suggest, functions.embed, functions.similar],
+    "Making a model": [corpus.corpus, extract.extract, train.train, train.evaluate, train.experiment],
+}
+for _panel, _commands in _PANELS.items():
+    for _command in _commands:
+        app.command(rich_help_panel=_panel)(_command)
 
 
 def _print_version(asked: bool) -> None:

@@ -1,24 +1,24 @@
 """`namewright recover`."""
 
-import gc
 import sys
 import time
 from itertools import combinations
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from namewright import outputs
 from namewright.cli.options import Jobs, ModelFile
-from namewright.cli.terminal import complain, counted, say, showing_progress
+from namewright.cli.terminal import complain, counted, favour_threads, say, showing_progress
 from namewright.errors import NamewrightError
-from namewright.files import reporting
-from namewright.languages.javascript import SourceType
-from namewright.outputs import FileReport, recover_folder
-from namewright.recovery import Options, recover
+from namewright.files import is_same_file, reporting
+from namewright.languages.javascript.source_type import SourceType
 from namewright.sources import DIALECTS, read_stream
-from namewright.syntax.parse import Dialect
+from namewright.syntax.grammar import Dialect
+
+if TYPE_CHECKING:
+    from namewright.outputs import FileReport
+    from namewright.recovery import Options
 
 _STREAM = Path("-")
 
@@ -61,11 +61,10 @@ def recover_command(
 ) -> None:
     """Give readable names to minified JavaScript, JSX or TypeScript."""
     started = time.perf_counter()
-    # Collecting less, and less often, spares walks over live objects. A short switch interval lets the
-    # threads that run the network have the interpreter back as soon as they need it.
-    gc.freeze()
-    gc.set_threshold(200_000)
-    sys.setswitchinterval(1e-4)
+    from namewright import outputs
+    from namewright.recovery import Options
+
+    favour_threads()
     options = Options(
         rename_all=rename_all,
         layout=layout,
@@ -80,7 +79,7 @@ def recover_command(
     if source != _STREAM and source.is_dir():
         reports = []
         with showing_progress() as progress:
-            for report in recover_folder(
+            for report in outputs.recover_folder(
                 source, output, in_place=in_place, source_map=source_map, names=bool(names), jobs=jobs,
                 progress=progress, **options,
             ):  # fmt: skip
@@ -119,7 +118,7 @@ def _target(source: Path, output: Path | None, in_place: bool) -> Path | None:
 
 def _refuse_overlaps(paths: dict[str, Path | None]) -> None:
     for (role, path), (other_role, other) in combinations(paths.items(), 2):
-        if path and other and outputs.is_same_file(path, other):
+        if path and other and is_same_file(path, other):
             advice = (
                 "; pass --in-place to overwrite it"
                 if (role, other_role) == ("the input", "the output")
@@ -129,8 +128,11 @@ def _refuse_overlaps(paths: dict[str, Path | None]) -> None:
 
 
 def _recover_one(
-    source: Path, output: Path | None, source_map: bool, names: bool, options: Options
-) -> FileReport:
+    source: Path, output: Path | None, source_map: bool, names: bool, options: "Options"
+) -> "FileReport":
+    from namewright import outputs
+    from namewright.recovery import recover
+
     with reporting("<stdin>"):
         piped = read_stream(sys.stdin.buffer) if source == _STREAM else None
     with showing_progress() as progress:
@@ -143,10 +145,10 @@ def _recover_one(
     else:
         with reporting("<stdout>"), open(sys.stdout.fileno(), "wb", closefd=False) as stream:
             stream.write(outputs.with_inline_map(recovery) if source_map else recovery.code.encode())
-    return FileReport.of(recovery, names=names)
+    return outputs.FileReport.of(recovery, names=names)
 
 
-def _summary(reports: list[FileReport], seconds: float) -> str:
+def _summary(reports: list["FileReport"], seconds: float) -> str:
     renamed, variables = sum(one.renamed for one in reports), sum(one.variables for one in reports)
     kept, failed = sum(one.kept_for_safety for one in reports), sum(bool(one.error) for one in reports)
     subject = reports[0].path if len(reports) == 1 else counted(len(reports), "file")

@@ -1,5 +1,6 @@
-"""Messages and progress. All of it goes to stderr, so that stdout holds results alone."""
+"""What reaches the terminal. Messages and progress go to stderr, so that stdout holds results alone."""
 
+import gc
 import re
 import sys
 import time
@@ -8,7 +9,7 @@ from contextlib import contextmanager
 
 from namewright.workers import Progress
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def _plain(text: str) -> str:
@@ -18,6 +19,19 @@ def _plain(text: str) -> str:
 
 def say(message: str) -> None:
     print(_plain(message), file=sys.stderr)
+
+
+def show(result: str) -> None:
+    """One line of a result, on stdout."""
+    print(_plain(result))
+
+
+def favour_threads() -> None:
+    # Collecting less, and less often, spares walks over live objects. A short switch interval lets the
+    # threads that run the network have the interpreter back as soon as they need it.
+    gc.freeze()
+    gc.set_threshold(200_000)
+    sys.setswitchinterval(1e-4)
 
 
 def complain(message: str) -> None:

@@ -21,6 +21,7 @@ class CorpusReport:
     kept: Counter[str] = field(default_factory=Counter)  # files, by split
     dropped: Counter[str] = field(default_factory=Counter)  # files, by reason
     other_languages: int = 0  # repositories
+    commits: dict[str, str] = field(default_factory=dict)  # by repository
     failures: list[str] = field(default_factory=list)
 
 
@@ -29,6 +30,7 @@ class _Export:
     files: dict[str, str] = field(default_factory=dict)
     sketches: list[LeanMinHash] = field(default_factory=list)
     dropped: dict[str, str] = field(default_factory=dict)  # the reason, by path
+    commit: str = ""
     failure: str | None = None
 
 
@@ -64,9 +66,18 @@ def build_corpus(
         store.write_compressed(output / file, {"files": export.files, "dropped": export.dropped})
         report.kept[repository.split] += len(export.files)
         report.dropped.update(export.dropped.values())
-        origin = {"commit": repository.commit, "licence": repository.licence}
+        report.commits[repository.name] = export.commit
+        origin = {"commit": export.commit, "licence": repository.licence}
         languages = sorted({language.name for language in map(language_of, export.files) if language})
-        projects.append({"name": repository.name, "split": repository.split, "file": file, "languages": languages, **origin})
+        projects.append(
+            {
+                "name": repository.name,
+                "split": repository.split,
+                "file": file,
+                "languages": languages,
+                **origin,
+            }
+        )
     store.write_index(
         output, "corpus", {"kept": report.kept, "dropped": report.dropped, "projects": projects}
     )
@@ -87,9 +98,9 @@ def _suffixes(repository: Repository) -> tuple[str, ...]:
 def _export(repository: Repository) -> _Export:
     export, suffixes = _Export(), _suffixes(repository)
     try:
-        with git.opened(repository.location, repository.commit) as folder:
+        with git.opened(repository.location, repository.commit) as (folder, export.commit):
             blobs = {}
-            for path, blob in git.list_files(folder, repository.commit).items():
+            for path, blob in git.list_files(folder, export.commit).items():
                 if not path.endswith(suffixes):
                     continue
                 if reason := cleaning.reason_from_path(path, repository.exclude):

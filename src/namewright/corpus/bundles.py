@@ -9,7 +9,7 @@ import numpy as np
 from namewright.corpus.esbuild import ORIGINAL_NAME
 from namewright.errors import SourceSyntaxError
 from namewright.languages.bindings import FREE, Bindings
-from namewright.languages.javascript import bind
+from namewright.languages.javascript.binder import bind
 from namewright.languages.javascript.occurrences import SHORTHANDS
 from namewright.syntax.parse import parse
 from namewright.syntax.render import render

@@ -15,7 +15,7 @@ from namewright.errors import SourceSyntaxError
 from namewright.features.arrays import hash_text
 from namewright.features.graph import EXTRACTOR_VERSION, build_graph
 from namewright.features.labels import describe
-from namewright.languages.javascript import bind
+from namewright.languages.javascript.binder import bind
 from namewright.sources import DIALECTS
 from namewright.syntax.parse import parse
 from namewright.workers import Progress, in_processes, no_progress

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -72,7 +73,10 @@ class Feed:
         if len(set(splits.values())) < 3:
             splits = {"": UNSPLIT}
         for number, (name, split) in enumerate(splits.items()):
-            folder = self.source / name
-            files = project_files(folder, problems, self.languages)
-            for project, own in groupby(files, lambda file: Path(file.path).relative_to(folder).parent.parts[:1]):  # noqa: B023
-                yield from (Parcel(split, "".join(project), batch, number / len(splits)) for batch in in_batches(own))
+            files = project_files(self.source / name, problems, self.languages)
+            for project, own in groupby(files, partial(_project_of, self.source / name)):
+                yield from (Parcel(split, project, batch, number / len(splits)) for batch in in_batches(own))
+
+
+def _project_of(folder: Path, file: SourceFile) -> str:
+    return "".join(Path(file.path).relative_to(folder).parent.parts[:1])

@@ -72,7 +72,9 @@ def _describe(parcel: Parcel) -> tuple[list[_Piece], Problems, str, float]:
         if names := [forest.names[function] for function in where(forest.is_scored)]:
             described = describe_functions(forest, forest.is_scored)
             language = forest.language.name
-            pieces.append(_Piece(split, parcel.project, language, names, described.contexts, described.spellings))
+            pieces.append(
+                _Piece(split, parcel.project, language, names, described.contexts, described.spellings)
+            )
     return pieces, problems, parcel.project, parcel.done
 
 

@@ -26,15 +26,19 @@ def _git(folder: Path, *arguments: str, feed: bytes = b"") -> bytes:
 
 
 @contextmanager
-def opened(location: str, commit: str) -> Iterator[Path]:
-    """A git directory that holds the commit: the local one, or a shallow copy that is deleted afterwards."""
+def opened(location: str, commit: str) -> Iterator[tuple[Path, str]]:
+    """The commit's hash, and a git directory that holds it: the local one, or a passing shallow copy."""
     if Path(location).is_absolute():
-        yield Path(location)
+        yield Path(location), _hash_of(Path(location), commit)
         return
     with TemporaryDirectory(prefix="namewright-") as scratch:
         _git(Path(scratch), "init", "--bare", "--quiet")
         _git(Path(scratch), "fetch", "--quiet", "--depth=1", "--", location, commit)
-        yield Path(scratch)
+        yield Path(scratch), _hash_of(Path(scratch), "FETCH_HEAD")
+
+
+def _hash_of(folder: Path, revision: str) -> str:
+    return _git(folder, "rev-parse", "--verify", revision).decode().strip()
 
 
 def list_files(folder: Path, commit: str) -> dict[str, str]:

@@ -10,8 +10,9 @@ from namewright.errors import NamewrightError
 from namewright.files import reporting
 
 SPLITS = ("test", "valid", "train")  # a file that occurs in several stays in the first
+LATEST = "HEAD"  # in place of a commit
 _REQUIRED = ("repo", "split", "commit")
-_GITHUB_NAME = re.compile(r"[\w-]+/[\w.-]+")
+GITHUB_NAME = re.compile(r"[\w-]+/[\w.-]+")
 _URL = re.compile(r"\w+://|[\w.-]+@[\w.-]+:")
 
 
@@ -61,8 +62,10 @@ def _repository(row: dict[str, str], folder: Path, mirror: str | None) -> Reposi
         raise ValueError("the repo is empty")
     if split not in SPLITS:
         raise ValueError(f"the split is {split!r}, not train, valid or test")
-    if not re.fullmatch(r"[0-9a-f]{40}|[0-9a-f]{64}", commit):
-        raise ValueError(f"the commit is {commit!r}, not a full hash")
+    if commit == LATEST.lower():
+        commit = LATEST
+    elif not re.fullmatch(r"[0-9a-f]{40}|[0-9a-f]{64}", commit):
+        raise ValueError(f"the commit is {commit!r}, not a full hash or {LATEST}")
     exclude = row.get("exclude", "")
     try:
         re.compile(exclude)
@@ -75,7 +78,7 @@ def _repository(row: dict[str, str], folder: Path, mirror: str | None) -> Reposi
 def _location(name: str, folder: Path, mirror: str | None) -> str:
     if _URL.match(name):
         return name
-    if not _GITHUB_NAME.fullmatch(name) or (folder / name).is_dir():
+    if not GITHUB_NAME.fullmatch(name) or (folder / name).is_dir():
         return str((folder / name).resolve())
     if mirror is None:
         return f"https://github.com/{name}.git"

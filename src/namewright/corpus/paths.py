@@ -33,7 +33,9 @@ _DRAFT = ".draft"
 @dataclass
 class _Result:
     parcel: Parcel  # without its files
-    pieces: defaultdict[str, list[Mined | str]] = field(default_factory=lambda: defaultdict(list))  # by folder
+    pieces: defaultdict[str, list[Mined | str]] = field(
+        default_factory=lambda: defaultdict(list)
+    )  # by folder
     problems: Problems = field(default_factory=Problems)
 
 

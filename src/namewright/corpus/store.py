@@ -31,7 +31,9 @@ def claim(folder: Path, kind: str) -> None:
     """Takes a new or empty folder, or one that the same command wrote before."""
     with reporting(folder):
         if folder.is_dir() and any(folder.iterdir()) and not holds(folder, kind):
-            raise NamewrightError(f"{folder}: holds other files than a {_TITLES[kind]}; choose an empty folder")
+            raise NamewrightError(
+                f"{folder}: holds other files than a {_TITLES[kind]}; choose an empty folder"
+            )
         folder.mkdir(parents=True, exist_ok=True)
         (folder / f".namewright-{kind}").touch()
 

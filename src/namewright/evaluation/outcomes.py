@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from namewright.corpus.shards import Split
-from namewright.languages.javascript import analyse
+from namewright.languages.javascript.program import analyse
 from namewright.naming import propose_names
 from namewright.predict.model import Model
 from namewright.rewrite import choose_names

@@ -120,9 +120,8 @@ class _Reader:
         number = np.where(is_function, np.cumsum(is_function) - 1, -1)
         innermost = number[tree.nearest(is_function)]
         self.function_at, self.outer = innermost[tokens.node].tolist(), innermost[tree.parent[functions.node]]
-        container = tree.nearest(tree.is_kind(*forest.language.containers) | is_function)
-        self.container = container[tree.parent[functions.node]].tolist()
-        self.heads = self._heads(np.unique(container[tree.parent[functions.node]]), is_function)
+        self.container = forest.containers.tolist()
+        self.heads = self._heads(np.unique(forest.containers), is_function)
 
         self.spellings: defaultdict[str, int] = defaultdict(lambda: len(self.spellings))
         self.sizes: list[tuple[int, ...]] = []
@@ -134,7 +133,7 @@ class _Reader:
         self.word_traits: list[int] = []
 
     def _heads(self, containers: Indices, is_function: Mask) -> dict[int, list[int]]:
-        """The identifiers that introduce each class or object: its name and bases, or what it is passed to."""
+        """The identifiers that introduce each class or object: its name and bases, or what takes it."""
         tree, before = self.forest.tree, self.tokens.before
         containers = containers[(containers > 0) & ~is_function[containers]]
         body = tree.child_by_field("body")[containers]
@@ -241,7 +240,10 @@ class _File:
         reader.word_traits += [known.get(word) or self._word_trait(word) for word in words]
 
     def _shown(self, text: str) -> tuple[str, ...]:
-        return (HIDDEN,) if text in self._hidden else _words(text)
+        return (HIDDEN,) if self._is_hidden(text) else _words(text)
+
+    def _is_hidden(self, text: str) -> bool:
+        return text in self._hidden or f"#{text}" in self._hidden
 
     def _word_trait(self, word: str) -> int:
         """How many other identifiers of the file have this word, and how many other functions' names."""
@@ -284,14 +286,16 @@ class _File:
         )
         for detail, part in enumerate(parts):
             for place, (text, node) in enumerate(part):
-                self._add(-1, Section.DOCUMENTATION, place + _DOCUMENTATION * detail, detail, self._shown(text))
+                self._add(
+                    -1, Section.DOCUMENTATION, place + _DOCUMENTATION * detail, detail, self._shown(text)
+                )
                 self._reader.comment_nodes.append(node)
 
     def _pieces(self, nodes: list[int]) -> Iterator[tuple[str, int]]:
         tree = self._reader.forest.tree
         for node in nodes:
             for text in pieces_of(tree.text(node).decode(errors="ignore"))[:200]:
-                if text in self._hidden or (text not in _FILLERS and _words(text) != (NO_WORD,)):
+                if self._is_hidden(text) or (text not in _FILLERS and _words(text) != (NO_WORD,)):
                     yield text, node
 
     def _add_containers(self, function: int) -> None:
@@ -311,7 +315,9 @@ class _File:
             if reader.texts[reader.name[other]] not in self._hidden and not reader.is_fixed[other]:
                 theirs = self._mentions[other]
                 shared = len(mine & theirs)
-                likeness[other] = shared / (len(mine) + len(theirs) - shared + 1) - abs(other - function) / 1e3
+                likeness[other] = (
+                    shared / (len(mine) + len(theirs) - shared + 1) - abs(other - function) / 1e3
+                )
         others = [*likeness]
         middle = bisect_right(others, function)
         alike = nlargest(_SIBLINGS_ALIKE, others, key=likeness.__getitem__)

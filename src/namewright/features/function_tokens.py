@@ -43,7 +43,9 @@ def find_tokens(forest: Forest) -> Tokens:
     is_listed = np.zeros(len(tree), bool)
     is_listed[node] = True
 
-    statements = [name for name in tree.kind_names if name.endswith(("statement", "declaration", "definition"))]
+    statements = [
+        name for name in tree.kind_names if name.endswith(("statement", "declaration", "definition"))
+    ]
     statement = tree.nearest(tree.is_kind(*statements, "arrow_expression_clause"))[node]
     return Tokens(
         node=node,
@@ -62,7 +64,9 @@ def operators(tree: Tree) -> Indices:
     operated = tree.is_kind(*(name for name in tree.kind_names if name.endswith(_OPERATED)))
     symbols = (name for name in tree.kind_names if name[0] == "'" and not name[1:-1].isalpha())
     is_symbol = tree.is_kind(*(name for name in symbols if name not in _BRACKETS))
-    return where(operated[tree.parent] & ~tree.is_named & (is_symbol | tree.in_field("operator", "operators")))
+    return where(
+        operated[tree.parent] & ~tree.is_named & (is_symbol | tree.in_field("operator", "operators"))
+    )
 
 
 def _roles(tree: Tree, node: Indices, statement: Indices) -> Hashes:

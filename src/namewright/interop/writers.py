@@ -3,7 +3,7 @@
 import json
 import pickle
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +11,7 @@ from tempfile import TemporaryFile
 from typing import IO, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from namewright.features.arrays import Integers
 from namewright.mining.miner import Labelled, Mined
@@ -71,7 +72,9 @@ class Writer:
         """Writes what needs the whole input."""
 
 
-def _lines(labels: list[str], counts: Integers, fields: list[object], field: str, padded: int = 0) -> Iterator[str]:
+def _lines(
+    labels: list[str], counts: Integers, fields: Sequence[object], field: str, padded: int = 0
+) -> Iterator[str]:
     """`fields` has three entries a context."""
     triple, end = f" {field},{field},{field}", 0
     for label, count in zip(labels, counts.tolist(), strict=True):
@@ -107,7 +110,9 @@ class AstminerWriter(Writer):
             np.save(self._spool, array, allow_pickle=False)
 
     def _write(self, split: str, labels: list[str], counts: Integers, contexts: Integers) -> None:
-        self.split_stream(split, PATH_CONTEXTS).writelines(_lines(labels, counts, contexts.ravel().tolist(), "%d"))
+        self.split_stream(split, PATH_CONTEXTS).writelines(
+            _lines(labels, counts, contexts.ravel().tolist(), "%d")
+        )
 
     def _replay(self) -> Iterator[tuple[str, list[str], Integers, Integers]]:
         if self._spool:
@@ -128,13 +133,17 @@ class AstminerWriter(Writer):
             self._write(split, labels, np.bincount(owners, minlength=len(labels)), contexts[is_kept])
 
         types = Numbering()
-        self.write_table("tokens", "token", ((n, token) for token, n in self._tokens.items() if keeps_token[n]))
+        self.write_table(
+            "tokens", "token", ((n, token) for token, n in self._tokens.items() if keeps_token[n])
+        )
         kept = ((number, path.split("|")) for path, number in self._paths.items() if keeps_path[number])
-        self.write_table("paths", "path", ((n, " ".join([str(types[step]) for step in steps])) for n, steps in kept))
+        self.write_table(
+            "paths", "path", ((n, " ".join([str(types[step]) for step in steps])) for n, steps in kept)
+        )
         self.write_table("node_types", "node_type", enumerate(types, 1))
 
 
-def _commonest(counts: "np.ndarray", limit: int | None) -> "np.ndarray":
+def _commonest(counts: NDArray[np.float64], limit: int | None) -> NDArray[np.bool_]:
     is_kept = np.zeros(len(counts), bool)
     is_kept[np.argsort(-counts, kind="stable")[:limit]] = True
     return is_kept
@@ -196,7 +205,9 @@ def tree_lines(labelled: Labelled) -> Iterator[str]:
         children: list[list[int]] = [[] for _ in nodes]
         for child, parent in enumerate((ast.parent[nodes[1:]] - root).tolist(), 1):
             children[parent].append(child)
-        described = zip(labelled.texts_seen(number, nodes).tolist(), ast.type[nodes].tolist(), children, strict=True)
+        described = zip(
+            labelled.texts_seen(number, nodes).tolist(), ast.type[nodes].tolist(), children, strict=True
+        )
         tree = [
             {"token": tokens[text], "typeLabel": ast.type_names[kind], "children": below}
             for text, kind, below in described

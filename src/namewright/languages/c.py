@@ -33,6 +33,10 @@ def _find_functions(tree: Tree) -> Functions:
     return Functions(node, name, np.full_like(node, -1), body, np.zeros(len(node), bool)).select(is_function)
 
 
+def _may_use_macros(path: str, text: bytes) -> bool:
+    return b"#" in text or path.lower().endswith(".h")
+
+
 C = Language(
     name="c",
     title="C",
@@ -44,5 +48,5 @@ C = Language(
     containers=(),
     annotations=("attribute_specifier", "attribute"),
     ordered=("assignment_expression", "subscript_expression", "field_expression", "call_expression"),
-    directive=b"#",
+    may_use_macros=_may_use_macros,
 )

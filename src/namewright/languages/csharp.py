@@ -12,6 +12,10 @@ def _find_functions(tree: Tree) -> Functions:
     )
 
 
+def _has_conditions(path: str, text: bytes) -> bool:
+    return b"#if" in text
+
+
 CSHARP = Language(
     name="csharp",
     title="C#",
@@ -30,5 +34,5 @@ CSHARP = Language(
         *("member_access_expression", "invocation_expression"),
     ),
     has_overloads=True,
-    directive=b"#if",
+    may_use_macros=_has_conditions,
 )

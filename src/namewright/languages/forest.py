@@ -57,7 +57,7 @@ class Forest:
 
     @cached_property
     def heads(self) -> Indices:
-        """Where each function's declaration starts: at its `export`, or at a decorator that stands beside it."""
+        """Where each function's declaration starts: at its `export`, or at a decorator beside it."""
         tree, node, wrappers = self.tree, self.functions.node, self.language.wrappers
         for _ in wrappers:
             node = np.where(tree.is_kind(*wrappers, at=tree.parent[node]), tree.parent[node], node)
@@ -68,13 +68,22 @@ class Forest:
         return heads
 
     @cached_property
+    def containers(self) -> Indices:
+        """For each function: the class body, object or function around it, or else the root."""
+        tree = self.tree
+        is_container = tree.is_kind(*self.language.containers)
+        is_container[self.functions.node] = True
+        return tree.nearest(is_container)[tree.parent[self.functions.node]]
+
+    @cached_property
     def is_blank(self) -> Mask:
         """For each function: whether it has no body, or one that does nothing."""
         tree, body = self.tree, self.functions.body
         does_something = tree.is_named & ~tree.is_kind(*COMMENTS, *self.language.no_ops)
         before = count_before(does_something)
         is_block = tree.is_kind("block", "statement_block", "compound_statement", "constructor_body", at=body)
-        return (body < 0) | (is_block & (before[tree.stop[body]] == before[body + 1]))
+        is_blank: Mask = (body < 0) | (is_block & (before[tree.stop[body]] == before[body + 1]))
+        return is_blank
 
     @property
     def is_scored(self) -> Mask:
@@ -94,7 +103,7 @@ class Forest:
 
 
 def read_forests(files: Iterable[SourceFile], problems: Problems) -> list[Forest]:
-    """One forest for each table of kinds, which repairs may extend. A file that does not parse is added to `problems`."""
+    """One for each table of kinds, which repairs may extend. What does not parse goes to `problems`."""
     parsed: dict[Names, tuple[Language, list[str], list[Tree]]] = {}
     for file in files:
         grammars = file.language.grammars
@@ -114,14 +123,18 @@ def read_forests(files: Iterable[SourceFile], problems: Problems) -> list[Forest
 
 
 def _parse(file: SourceFile, grammar: GrammarName, problems: Problems) -> Tree:
-    tree, error = parse_plainly(file.text, grammar, file.path)
+    language = file.language
+    text = (
+        language.misread.sub(lambda found: b" " * len(found[0]), file.text) if language.misread else file.text
+    )
+    tree, error = parse_plainly(text, grammar, file.path)
     if error is None:
         return tree
     if grammar == "javascript" or grammar == "typescript" or grammar == "tsx":
         from namewright.syntax.parse import parse  # its repairs take a while to import
 
         return parse(file.text, grammar, path=file.path)
-    if file.language.directive is None or file.language.directive not in file.text:
+    if not language.may_use_macros(file.path, file.text):
         raise error
     problems.read_in_part.append(str(error))
     return tree

@@ -1,5 +1,7 @@
 """Java."""
 
+import re
+
 from namewright.languages.language import Functions, Language, declared_functions, word_set
 from namewright.syntax.tree import Tree
 
@@ -26,4 +28,5 @@ JAVA = Language(
     annotations=("annotation", "marker_annotation"),
     ordered=("assignment_expression", "array_access", "field_access", "method_invocation"),
     has_overloads=True,
+    misread=re.compile(rb"@\w+(?= ?\.\.\. )"),  # `String @Nullable ... names`
 )

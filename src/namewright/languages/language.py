@@ -1,5 +1,6 @@
 """What namewright must know of a language to find, mine and name its functions."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -37,6 +38,10 @@ def declared_functions(tree: Tree, kinds: Names, fixed_kinds: Names = ()) -> Fun
     return functions.select(name >= 0)
 
 
+def _never(path: str, text: bytes) -> bool:
+    return False
+
+
 def _none_is_special(tree: Tree, functions: Functions) -> Mask:
     return np.zeros(len(functions), bool)
 
@@ -60,7 +65,9 @@ class Language:
 
     has_docstrings: bool = False
     has_overloads: bool = False
-    directive: bytes | None = None  # a file with this in it may be valid and yet not parse
+    misread: re.Pattern[bytes] | None = None  # valid code that the grammar refuses, and no name depends on
+    # By a file's path and text. Such a file may be valid and yet not parse.
+    may_use_macros: Callable[[str, bytes], bool] = _never
     wants_capital: Callable[[Tree, Functions], Mask] = _none_is_special
     allows_reserved: Callable[[Tree, Functions], Mask] = _none_is_special
 

@@ -14,7 +14,13 @@ from namewright.languages.forest import Forest, Problems, SourceFile, read_fores
 from namewright.languages.language import Language
 from namewright.mining.paths import PathIndex, nodes_on
 from namewright.mining.settings import MAX_CONTEXTS, Mining
-from namewright.mining.spelling import HIDDEN_NAME, in_order_of_first_use, spell_paths, spell_token, split_token
+from namewright.mining.spelling import (
+    HIDDEN_NAME,
+    in_order_of_first_use,
+    spell_paths,
+    spell_token,
+    split_token,
+)
 from namewright.mining.trees import Ast, Subject, abstract, file_subjects, function_subjects
 from namewright.syntax.tree import Indices, count_before
 

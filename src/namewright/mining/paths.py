@@ -33,10 +33,10 @@ class PathIndex:
 
         leaf = through = where(ast.text >= 0)
         levels = []
-        for height in range(1, max(edges, 2)):
+        for level in range(1, max(edges, 2)):
             is_in_file = ast.parent[through] > 0
             leaf, through = leaf[is_in_file], through[is_in_file]
-            levels.append((leaf, slot[through], np.full(len(leaf), height, np.int32)))
+            levels.append((leaf, slot[through], np.full(len(leaf), level, np.int32)))
             through = ast.parent[through]
         leaf, climbed, height = map(np.concatenate, zip(*levels, strict=True))
         order = stable_order(climbed)  # so that each slot's climbs go from short to long
@@ -51,7 +51,9 @@ class PathIndex:
         last_sibling = np.searchsorted(parents, parents, "right") - 1
         row = (edges - self._height) * np.int64(slots)
         self._base = self._totals[row + climbed + 1]
-        partners = self._totals[row + np.minimum(climbed + np.int64(width), last_sibling[climbed]) + 1] - self._base
+        partners = (
+            self._totals[row + np.minimum(climbed + np.int64(width), last_sibling[climbed]) + 1] - self._base
+        )
         self._first_path = np.append(0, partners.cumsum())
 
     def _ranges(self, roots: Indices) -> tuple[Integers, Integers]:

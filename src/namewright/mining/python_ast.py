@@ -42,10 +42,16 @@ def parse_with_python(files: list[SourceFile], problems: Problems) -> tuple[Ast,
     stops = [*range(1, len(types) + 1)]
     for child in reversed(range(len(types))):
         stops[parents[child]] = max(stops[parents[child]], stops[child])
-    kinds, parent_array, stop, text_array = (np.array(part, np.int32) for part in (types, parents, stops, texts))
+    kinds, parent_array, stop, text_array = (
+        np.array(part, np.int32) for part in (types, parents, stops, texts)
+    )
     is_ordered = np.array([name.partition(":")[0] in _ORDERED for name in type_ids])[kinds]
     spans = np.zeros((len(types), 2), np.int32)
-    return Ast([*type_ids], kinds, parent_array, stop, [*text_ids], text_array, is_ordered, spans), paths, functions
+    return (
+        Ast([*type_ids], kinds, parent_array, stop, [*text_ids], text_array, is_ordered, spans),
+        paths,
+        functions,
+    )
 
 
 def _parts(node: _Node) -> tuple[str, str, list[_Node]]:
@@ -80,4 +86,6 @@ def _subject(node: ast.FunctionDef | ast.AsyncFunctionDef, root: int, path: str)
     )
     modifiers = frozenset(["async"] if isinstance(node, ast.AsyncFunctionDef) else [])
     annotations = frozenset(annotation_name(ast.unparse(one)) for one in node.decorator_list)
-    return Subject(root, path, node.name, (node.name,), is_special(node.name.encode()), is_blank, modifiers, annotations)
+    return Subject(
+        root, path, node.name, (node.name,), is_special(node.name.encode()), is_blank, modifiers, annotations
+    )

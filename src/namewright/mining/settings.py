@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from namewright.mining.spelling import Style
-
 MINING_VERSION = 1
 MAX_LENGTH = 64
 MAX_CONTEXTS = 1_000_000
 
+Style = Literal["c2s", "code2seq", "c2v"]
 Label = Literal["function", "file", "folder"]
 Parser = Literal["tree-sitter", "ast"]
 

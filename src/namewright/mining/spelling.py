@@ -2,15 +2,13 @@
 
 import re
 from functools import lru_cache
-from typing import Literal
 
 import numpy as np
 
 from namewright.features.arrays import Integers
+from namewright.mining.settings import Style
 from namewright.mining.trees import Ast
 from namewright.syntax.tree import Indices
-
-Style = Literal["c2s", "code2seq", "c2v"]
 
 HIDDEN_NAME, EMPTY = "METHOD_NAME", "<E>"
 DIRECTIONS = ("UP", "TOP", "DOWN")

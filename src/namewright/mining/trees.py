@@ -138,9 +138,13 @@ def _with_heads(forest: Forest, subjects: list[Subject]) -> list[Subject]:
     leaves = tree.leaves[~tree.within(annotations)[tree.leaves]]
     headed = []
     for subject, *head in zip(subjects, forest.heads, forest.functions.name, strict=True):
-        words, marks = (tree.texts(nodes[slice(*np.searchsorted(nodes, head))]) for nodes in (leaves, annotations))
+        words, marks = (
+            tree.texts(nodes[slice(*np.searchsorted(nodes, head))]) for nodes in (leaves, annotations)
+        )
         names = (annotation_name(mark.decode()) for mark in marks)
-        headed.append(replace(subject, modifiers=frozenset(map(bytes.decode, words)), annotations=frozenset(names)))
+        headed.append(
+            replace(subject, modifiers=frozenset(map(bytes.decode, words)), annotations=frozenset(names))
+        )
     return headed
 
 

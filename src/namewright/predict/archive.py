@@ -1,4 +1,4 @@
-"""What every model file shares: a JSON header, ONNX networks and arrays, in a NumPy archive without pickles."""
+"""Every model file is a JSON header, ONNX networks and arrays, in a NumPy archive without pickles."""
 
 import io
 import json
@@ -48,7 +48,8 @@ class Embeddings(NamedTuple):
 def save_archive(path: Path, header: dict[str, Any], parts: Mapping[str, bytes | NDArray[Any]]) -> None:
     members = {"header": json.dumps({"format": FORMAT_VERSION, **header}).encode(), **parts}
     arrays: dict[str, Any] = {
-        name: np.frombuffer(part, np.uint8) if isinstance(part, bytes) else part for name, part in members.items()
+        name: np.frombuffer(part, np.uint8) if isinstance(part, bytes) else part
+        for name, part in members.items()
     }
     archive = io.BytesIO()
     np.savez(archive, allow_pickle=False, **arrays)

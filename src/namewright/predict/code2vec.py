@@ -90,13 +90,18 @@ class Code2vecModel:
         return {name: (self.vocabulary[name], self.embeddings[name].rows()) for name in ("tokens", "names")}
 
     def translate(self, contexts: Integers, tokens: list[str], paths: list[str]) -> NDArray[np.int32]:
-        return translate(contexts, look_up(self.vocabulary["tokens"], tokens), look_up(self.vocabulary["paths"], paths))
+        return translate(
+            contexts, look_up(self.vocabulary["tokens"], tokens), look_up(self.vocabulary["paths"], paths)
+        )
 
     def read(self, contexts: Integers) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         """One function's code vector, and the attention that each of its contexts got."""
         padded = contexts if len(contexts) else np.zeros((1, 3), np.int32)
-        parts = (self.embeddings[table].rows(ids) for table, ids in zip(("tokens", "paths", "tokens"), padded.T, strict=True))
-        feed = {"contexts": np.hstack([*parts])[None], "is_padding": ~padded.any(1)[None]}
+        parts = (
+            self.embeddings[table].rows(ids)
+            for table, ids in zip(("tokens", "paths", "tokens"), padded.T, strict=True)
+        )
+        feed = {"contexts": np.hstack([*parts])[None], "is_padding": ~padded[None].any(2)}
         vector, attention = self._session.run(None, feed)
         return vector[0], attention[0, : len(contexts)]
 
@@ -122,7 +127,9 @@ class Code2vecModel:
                 "`namewright extract` mined with tree-sitter"
             )
         ast, subjects = subjects_of(forest, self.mining)
-        for mined in Labelled(forest.language, ast, [subjects[one] for one in where(chosen)], self.mining).mine():
+        for mined in Labelled(
+            forest.language, ast, [subjects[one] for one in where(chosen)], self.mining
+        ).mine():
             ends = mined.counts.cumsum()[:-1]
             contexts = self.translate(mined.contexts, mined.tokens, mined.paths)
             for own, leaves in zip(np.split(contexts, ends), np.split(mined.leaves, ends), strict=True):
@@ -137,6 +144,9 @@ def best_names(logits: NDArray[np.float32], names: list[str]) -> list[list[Guess
     best = np.argpartition(-chances, count, 1)[:, :count]
     scores = np.take_along_axis(chances, best, 1)
     return [
-        [Guess(tuple(names[name].split("|")), score) for score, name in sorted(zip(*row, strict=True), reverse=True)]
+        [
+            Guess(tuple(names[name].split("|")), score)
+            for score, name in sorted(zip(*row, strict=True), reverse=True)
+        ]
         for row in zip(scores.tolist(), best.tolist(), strict=True)
     ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -18,6 +18,7 @@ from namewright.predict.archive import Embeddings
 from namewright.predict.function_inputs import END, NAME_WORDS, FunctionInputs, Packed, Packer, Words
 from namewright.predict.guesses import Guess, Guesses, by_expected_overlap
 from namewright.syntax.tree import Mask
+from namewright.workers import in_threads
 
 BEAMS = 6
 _GIVEN_UP_BELOW = 0.01  # of the best name's probability
@@ -58,8 +59,8 @@ class FunctionModel:
             "calibration": self.calibration,
             "provenance": self.provenance,
         }
-        parts = {**self.networks, **self.embeddings.arrays("words"), "unexported": self.unexported}
-        archive.save_archive(path, header, parts)
+        arrays = {**self.embeddings.arrays("words"), "unexported": self.unexported}
+        archive.save_archive(path, header, self.networks | arrays)
 
     @classmethod
     def stored(cls, header: dict[str, Any], arrays: Mapping[str, NDArray[Any]]) -> Self:
@@ -78,7 +79,9 @@ class FunctionModel:
         """So that parts which do not fit together fail at once."""
         last = np.array([[len(self.words.spellings) - 1]])
         traits, word_traits = (given.shape[2] for given in self._encoder.get_inputs()[1:3])
-        inputs = FunctionInputs(np.ones((1, 1, traits), np.int64), np.ones((1, 1, word_traits), np.int64), last * 0)
+        inputs = FunctionInputs(
+            np.ones((1, 1, traits), np.int64), np.ones((1, 1, word_traits), np.int64), last * 0
+        )
         self._search(Packed(inputs, last, last * 0, last * 0 + self.words.writable), ["word"])
 
     def word_vectors(self) -> dict[str, tuple[list[str], NDArray[np.float32]]]:
@@ -102,15 +105,15 @@ class FunctionModel:
         """From each function's own code, so that copies in other files have the same vector."""
         described = describe_functions(forest, chosen, alone=True)
         each = self.packer(described.contexts, described.spellings).each(np.arange(chosen.sum()), alone=True)
-        vectors = [self._encode(packed)["vector"] for packed in each]
+        vectors = [encoded["vector"] for encoded in in_threads(self._encode, each)]
         return np.concatenate([np.empty((0, self.embeddings.steps.shape[1]), np.float32), *vectors])
 
     def packer(self, contexts: Contexts, spellings: list[str]) -> Packer:
         return Packer(contexts, spellings, self.words)
 
     def compose(self, packer: Packer, functions: Integers, *, alone: bool) -> Iterator[Composed]:
-        """The networks see one function at a time: with 8-bit arithmetic, the rest of a batch would sway it."""
-        return (self._search(packed, packer.spellings) for packed in packer.each(functions, alone))
+        """One function at a time: with 8-bit arithmetic, the rest of a batch would sway its names."""
+        return in_threads(partial(self._search, spellings=packer.spellings), packer.each(functions, alone))
 
     def _encode(self, packed: Packed) -> dict[str, NDArray[np.float32]]:
         feed = {"words": self.embeddings.rows(packed.words), **packed.inputs._asdict()}
@@ -125,7 +128,9 @@ class FunctionModel:
         finished: list[tuple[float, tuple[int, ...], Any]] = []
         while beams:
             prefixes = [(*prefix, *[0] * (NAME_WORDS - len(prefix))) for _, prefix, _ in beams]
-            ids = [[one if one < writable else known[one - writable] for one in prefix] for prefix in prefixes]
+            ids = [
+                [one if one < writable else known[one - writable] for one in prefix] for prefix in prefixes
+            ]
             feed |= {"prefixes": np.array([prefixes]), "embedded": self.embeddings.rows(np.array([ids]))}
             chances, outputs, endings, attention = (part[0] for part in self._decoder.run(None, feed))
             longer = []
@@ -136,14 +141,18 @@ class FunctionModel:
                     finished.append((so_far * ending, prefix, attended))
                 if len(prefix) < NAME_WORDS:
                     now = attended + now
-                    longer += [(so_far * p, (one, *prefix), now) for p, one in zip(chance, output, strict=True)]
+                    longer += [
+                        (so_far * p, (one, *prefix), now) for p, one in zip(chance, output, strict=True)
+                    ]
             floor = max((name[0] for name in finished), default=0) * _GIVEN_UP_BELOW
             longer.sort(key=lambda beam: -beam[0])
             wanted = 3 if len(finished) < 2 * BEAMS else 0  # so that a sure name has alternatives too
             beams = [beam for rank, beam in enumerate(longer[:BEAMS]) if beam[0] > floor or rank < wanted]
 
         def spell(output: int) -> str:
-            return self.words.spellings[output] if output < writable else spellings[spelled[output - writable]]
+            return (
+                self.words.spellings[output] if output < writable else spellings[spelled[output - writable]]
+            )
 
         names = {tuple(map(spell, prefix[::-1])): (chance, attended) for chance, prefix, attended in finished}
         guesses = by_expected_overlap(

@@ -74,8 +74,12 @@ class Packer:
             some = functions[first : first + _PACKED_TOGETHER]
             inputs, *others = self.pack(some, alone)
             for row, (tokens, words) in enumerate(self.sizes(some, alone).tolist()):
-                word_traits, owners, *rest = (array[row : row + 1, :words] for array in (*inputs[1:], *others))
-                yield Packed(FunctionInputs(inputs.traits[row : row + 1, :tokens], word_traits, owners), *rest)
+                word_traits, owners, *rest = (
+                    array[row : row + 1, :words] for array in (*inputs[1:], *others)
+                )
+                yield Packed(
+                    FunctionInputs(inputs.traits[row : row + 1, :tokens], word_traits, owners), *rest
+                )
 
     def pack(self, functions: Integers, alone: NDArray[np.bool_] | bool) -> Packed:
         """Of a function that is read `alone`, nothing outside its own code counts."""

@@ -18,8 +18,11 @@ DEFAULT_FUNCTION_MODEL = archive.SHIPPED / "functions.model"
 
 
 def load_function_model(path: str | Path) -> Namer:
-    """Reads a file that `namewright train` wrote from functions or path contexts. Nothing in it is run as code."""
-    with archive.open_archive(path, {"functions": CONTEXT_VERSION, "code2vec": MINING_VERSION}) as (header, arrays):
+    """Reads what `namewright train` made of functions or path contexts. Nothing in it is run as code."""
+    with archive.open_archive(path, {"functions": CONTEXT_VERSION, "code2vec": MINING_VERSION}) as (
+        header,
+        arrays,
+    ):
         if header["kind"] == "functions":
             return FunctionModel.stored(header, arrays)
         from namewright.predict.code2vec import Code2vecModel

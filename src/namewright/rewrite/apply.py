@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from namewright.errors import VerificationError
-from namewright.languages.javascript import Program
 from namewright.languages.javascript.naming import NamingRules
+from namewright.languages.javascript.program import Program
 from namewright.rewrite.edits import plan_edits
 from namewright.rewrite.verify import verify
 from namewright.syntax.render import Rendered, render

@@ -10,8 +10,8 @@ import numpy as np
 
 from namewright.languages.bindings import FREE, Bindings, Candidate
 from namewright.languages.hazards import KeptBecause
-from namewright.languages.javascript import Program
 from namewright.languages.javascript.naming import NamingRules
+from namewright.languages.javascript.program import Program
 
 _GOOD_SHARE = 0.02  # below this share of the best candidate's probability, a number reads better
 _NUMBERED_SHARE = 0.05  # the share of its probability that a candidate keeps when it has to be numbered

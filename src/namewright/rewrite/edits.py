@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from namewright.languages.javascript import Program
 from namewright.languages.javascript.occurrences import SHORTHANDS, has_child
+from namewright.languages.javascript.program import Program
 from namewright.syntax.tree import Indices
 
 

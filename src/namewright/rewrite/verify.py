@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from namewright.errors import SourceSyntaxError, VerificationError
 from namewright.languages.bindings import FREE, Bindings
-from namewright.languages.javascript import Program, bind
+from namewright.languages.javascript.binder import bind
+from namewright.languages.javascript.program import Program
 from namewright.languages.javascript.source_type import has_module_syntax
 from namewright.rewrite.edits import Edits
 from namewright.syntax.parse import parse

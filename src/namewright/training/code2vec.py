@@ -1,9 +1,11 @@
 """From files of path contexts to a calibrated code2vec model."""
 
 import json
+import time
 from collections import Counter
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -11,8 +13,7 @@ from torch import Tensor
 
 from namewright.corpus.paths import mining_of
 from namewright.errors import NamewrightError
-from namewright.evaluation.calibration import fit_curve
-from namewright.evaluation.functions import line_outcome, name_lines, score_functions, spread
+from namewright.evaluation.functions import calibration_from, name_lines, outcome, score_functions, spread
 from namewright.features.arrays import Integers
 from namewright.interop.readers import PathFile, find_split, read_path_files
 from namewright.predict.archive import Embeddings
@@ -26,7 +27,8 @@ from namewright.workers import Progress, no_progress
 
 _GROUP = 32  # functions of about one length, padded together
 _LENGTH_STEP = 8
-_VALIDATED_ON, _VALIDATED_TOGETHER = 3_000, 256
+_VALIDATED_ON, _VALIDATED_TOGETHER = 2_000, 256
+_VALIDATIONS = 8
 _HELD_OUT = 0.1
 
 
@@ -50,8 +52,12 @@ class _Lines:
             kept = np.minimum(counts, limit)
             run = np.arange(-(-max(kept.max(), 1) // _LENGTH_STEP) * _LENGTH_STEP)
             draws = random.random((len(some), len(run))) * (counts > limit)
-            at = self.file.starts[some, None] + ((run + draws) * counts / np.maximum(kept, 1)).astype(np.int64)
-            groups.append(torch.from_numpy(self._contexts[np.where(run < kept, at, -1)]).to(self._device).long())
+            at = self.file.starts[some, None] + ((run + draws) * counts / np.maximum(kept, 1)).astype(
+                np.int64
+            )
+            groups.append(
+                torch.from_numpy(self._contexts[np.where(run < kept, at, -1)]).to(self._device).long()
+            )
         return groups
 
 
@@ -77,7 +83,7 @@ def train_code2vec(
     device: str = "auto",
     progress: Progress = no_progress,
 ) -> Code2vecModel:
-    """With `start`, that model is fine-tuned: the vocabulary is the new data's, and known entries carry over."""
+    """With `start`, that model is fine-tuned: the new data gives the vocabulary, and shared entries stay."""
     target = choose_device(device)
     progress("reading", 0)
     train_file, valid_file = read_training_data(data)
@@ -103,21 +109,28 @@ def train_code2vec(
     def shortfall_of_f1() -> float:
         chosen, outcomes = valid.by_length(spread(len(valid_file), _VALIDATED_ON)), []
         for lines in np.array_split(chosen, -(-len(chosen) // _VALIDATED_TOGETHER)):
-            logits = logits_of(valid, lines, max(settings.contexts, Code2vecSettings.contexts), 0).cpu().numpy()
+            logits = (
+                logits_of(valid, lines, max(settings.contexts, Code2vecSettings.contexts), 0).cpu().numpy()
+            )
             for line, guesses in zip(lines, best_names(logits, vocabulary["names"]), strict=True):
-                outcomes.append(line_outcome("", valid_file.labels[line], guesses, True))
+                outcomes.append(outcome("", valid_file.labels[line].split("|"), guesses))
         return 1 - score_functions(outcomes).word_f1
 
-    provenance = {"settings": asdict(settings), "functions": len(train_file), "contexts": len(train_file.contexts)}
+    provenance: dict[str, Any] = {
+        "settings": asdict(settings),
+        "functions": len(train_file),
+        "contexts": len(train_file.contexts),
+    }
     loop = Loop(network, settings, output, identity=json.dumps([provenance, start and start.provenance]))
-    loop.run(len(plan), loss_at, shortfall_of_f1, progress)
+    started = time.process_time()
+    loop.run(len(plan), loss_at, shortfall_of_f1, progress, _VALIDATIONS)
 
+    provenance["seconds"] = round(time.process_time() - started)
     progress("exporting", 1)
     provenance |= {"steps": loop.standing.step, "validation_f1": round(1 - loop.standing.best_loss, 4)}
     model = _export(network.cpu(), vocabulary)
     model = replace(model, mining=mining_of(data), provenance=provenance | model.provenance)
-    firsts = [(one.score, one.ranked[0] == one.truth) for one in name_lines(valid_file, model, "", _VALIDATED_ON)]
-    model = replace(model, calibration=fit_curve(firsts))
+    model = replace(model, calibration=calibration_from(name_lines(valid_file, model, "", _VALIDATED_ON)))
     model.save(output)
     loop.discard_checkpoint()
     return model
@@ -129,7 +142,7 @@ def _choose_vocabulary(file: PathFile, settings: Code2vecSettings) -> dict[str, 
         return [UNKNOWN, *(texts[one] for one in order[counts[order] > 0].tolist())]
 
     def counted(texts: list[str], *columns: int) -> Integers:
-        return np.sum([np.bincount(file.contexts[:, column], minlength=len(texts)) for column in columns], 0)
+        return np.bincount(file.contexts[:, columns].ravel(), minlength=len(texts))
 
     return {
         "tokens": commonest(file.tokens, counted(file.tokens, 0, 2), settings.tokens),

@@ -26,7 +26,9 @@ class Code2vec(nn.Module):
         super().__init__()
         self.dropout = settings.dropout
         widths = {"tokens": settings.width, "paths": settings.width, "names": 3 * settings.width}
-        self.tables = nn.ParameterDict({name: new_table(len(vocabulary[name]), widths[name]) for name in widths})
+        self.tables = nn.ParameterDict(
+            {name: new_table(len(vocabulary[name]), widths[name]) for name in widths}
+        )
         self.reader = Reader(3 * settings.width)
 
     def forward(self, groups: list[Tensor]) -> Tensor:
@@ -36,8 +38,10 @@ class Code2vec(nn.Module):
         offsets = ids.new_tensor([0, len(self.tables["tokens"]), 0])
         found = rows(torch.cat([self.tables["tokens"], self.tables["paths"]]), ids + offsets).flatten(1)
         vectors = []
-        for group, contexts in zip(groups, found.split([group[..., 0].numel() for group in groups]), strict=True):
-            contexts = self._dropped(contexts).unflatten(0, group.shape[:2])
+        for group, contexts in zip(
+            groups, torch.split(found, [group[..., 0].numel() for group in groups]), strict=True
+        ):
+            contexts = torch.unflatten(self._dropped(contexts), 0, group.shape[:2])
             vectors.append(self.reader(contexts, ~group.any(2))[0])
         logits: Tensor = torch.cat(vectors) @ self.tables["names"].T
         return logits.float()

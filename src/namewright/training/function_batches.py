@@ -40,7 +40,9 @@ class Group(NamedTuple):
 def choose_words(split: FunctionSplit, settings: FunctionSettings) -> Words:
     """By how many projects have them: in a name for the writable ones, and anywhere for the rest."""
     pairs = set(zip(split.projects.tolist(), split.names, strict=True))
-    in_names = Counter(word for _, word in {(project, word) for project, name in pairs for word in split_words(name)})
+    in_names = Counter(
+        word for _, word in {(project, word) for project, name in pairs for word in split_words(name)}
+    )
     ranked = sorted(in_names, key=lambda word: (-in_names[word], word))
     writable = [*SPECIAL_WORDS, *ranked[: settings.writable_words]]
 

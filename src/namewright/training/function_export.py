@@ -51,7 +51,9 @@ class _Decoding(nn.Module):
         return best, output + END + 1, summed[:, :, END], looked
 
 
-def export_model(network: FunctionNetwork, words: Words, example: Group, provenance: dict[str, Any]) -> FunctionModel:
+def export_model(
+    network: FunctionNetwork, words: Words, example: Group, provenance: dict[str, Any]
+) -> FunctionModel:
     network = deepcopy(network).cpu()
     table = network.tables["words"].detach()
     token, word, prefix = ({1: torch.export.Dim(name)} for name in ("tokens", "words", "prefixes"))
@@ -65,8 +67,10 @@ def export_model(network: FunctionNetwork, words: Words, example: Group, provena
     prefixes = torch.zeros(1, 5, NAME_WORDS, dtype=torch.int64)
     decoding = {
         **dict(zip(ENCODED, (tokens, placed), strict=False)),
-        **{"outputs": inputs.owners.clone(), "owners": inputs.owners},
-        **{"prefixes": prefixes, "embedded": table[prefixes]},
+        "outputs": inputs.owners.clone(),
+        "owners": inputs.owners,
+        "prefixes": prefixes,
+        "embedded": table[prefixes],
     }
     networks = {
         "encoder": to_onnx(

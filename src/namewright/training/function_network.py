@@ -28,7 +28,10 @@ class _EncoderLayer(nn.Module):
         super().__init__()
         width, self.heads = settings.width, settings.heads
         self.norm = nn.LayerNorm(width)
-        self.project, self.merge = nn.Linear(width, 3 * width, bias=False), nn.Linear(width, width, bias=False)
+        self.project, self.merge = (
+            nn.Linear(width, 3 * width, bias=False),
+            nn.Linear(width, width, bias=False),
+        )
         self.feed = feed_forward(width, settings.hidden_width)
 
     def forward(self, state: Tensor, bias: Tensor) -> Tensor:
@@ -47,7 +50,10 @@ class Encoder(nn.Module):
         super().__init__()
         width = settings.width
         self.tables = nn.ParameterDict(
-            {"traits": new_table(TRAIT_IDS, width), "word_traits": new_table(ALL_WORD_TRAIT_IDS, _WORD_TRAIT_WIDTH)}
+            {
+                "traits": new_table(TRAIT_IDS, width),
+                "word_traits": new_table(ALL_WORD_TRAIT_IDS, _WORD_TRAIT_WIDTH),
+            }
         )
         self.word_shift, self.word_gain = (nn.Linear(_WORD_TRAIT_WIDTH, width, bias=False) for _ in range(2))
         self.neighbour_gain = nn.Parameter(torch.randn(2, width) * 0.3)
@@ -116,8 +122,8 @@ class Decoder(nn.Module):
     ) -> tuple[Tensor, Tensor]:
         """Logits of writing each word and of copying each, and the last layer's attention.
 
-        `prefixes` is [function, prefix, word], the latest word first and padded with 0. `embedded` holds their
-        embeddings, and `writable` those of the writable words as columns.
+        `prefixes` is [function, prefix, word], the latest word first and padded with 0. `embedded` holds
+        their embeddings, and `writable` those of the writable words as columns.
         """
         is_at = (prefixes.unsqueeze(3) == outputs[:, None, None]) & (prefixes > 0).unsqueeze(3)
         is_at = is_at.to(encoded.words.dtype)

@@ -16,8 +16,8 @@ def function_losses(network: FunctionNetwork, groups: list[Group]) -> tuple[Tens
     # One look-up for all groups, since each would make a gradient as large as the table.
     wanted = [ids for group in groups for ids in (group.words, group.prefix_words)]
     found = rows(network.tables["words"], torch.cat([ids.flatten() for ids in wanted]))
-    parts = found.split([ids.numel() for ids in wanted])
-    embedded = [part.unflatten(0, ids.shape) for part, ids in zip(parts, wanted, strict=True)]
+    parts = torch.split(found, [ids.numel() for ids in wanted])
+    embedded = [torch.unflatten(part, 0, ids.shape) for part, ids in zip(parts, wanted, strict=True)]
     writable, count = network.writable(), network.writable_count
     surprise = vagueness = torch.zeros((), device=found.device)
     for group, words, prefixes in zip(groups, embedded[::2], embedded[1::2], strict=True):
@@ -29,7 +29,9 @@ def function_losses(network: FunctionNetwork, groups: list[Group]) -> tuple[Tens
         right = torch.cat([written, copied], 2).logsumexp(2)
         surprise = surprise + ((logits.logsumexp(2) - right) * (group.targets > 0)).sum()
         # The vector alone must tell the name's words, which is what makes it useful for search.
-        told = (encoded.vector @ writable).float().log_softmax(1).gather(1, group.targets.clamp(max=count - 1))
+        told = (
+            (encoded.vector @ writable).float().log_softmax(1).gather(1, group.targets.clamp(max=count - 1))
+        )
         vagueness = vagueness - (told * ((group.targets > END) & (group.targets < count))).sum()
     functions = sum(len(group.targets) for group in groups)
     return (surprise + _VECTOR_WEIGHT * vagueness) / functions, surprise / functions

@@ -10,8 +10,7 @@ import torch
 from torch import Tensor
 
 from namewright.corpus.functions import FunctionSplit
-from namewright.evaluation.calibration import fit_curve
-from namewright.evaluation.functions import name_functions
+from namewright.evaluation.functions import calibration_from, name_functions
 from namewright.features.arrays import Integers
 from namewright.predict.composing import FunctionModel
 from namewright.training.device import choose_device, mixed_precision
@@ -49,14 +48,22 @@ def train_function_model(
         restore(network, start)
     network.to(target)
 
-    def losses_of(batches: FunctionBatches, groups: Integers, step: int | None = None) -> tuple[Tensor, Tensor]:
+    def losses_of(
+        batches: FunctionBatches, groups: Integers, step: int | None = None
+    ) -> tuple[Tensor, Tensor]:
         with mixed_precision(target):
             return function_losses(network, [batches.pack(group, target, step) for group in groups])
 
     def validate() -> float:
-        return fmean(float(losses_of(validation, groups)[1]) for groups in validation_plan[:_VALIDATION_STEPS])
+        return fmean(
+            float(losses_of(validation, groups)[1]) for groups in validation_plan[:_VALIDATION_STEPS]
+        )
 
-    provenance = {"settings": asdict(settings), "projects": len(np.unique(train.projects)), "functions": len(train)}
+    provenance = {
+        "settings": asdict(settings),
+        "projects": len(np.unique(train.projects)),
+        "functions": len(train),
+    }
     loop = Loop(network, settings, output, identity=json.dumps([provenance, start and start.provenance]))
     loop.run(len(plan), lambda step: losses_of(training, plan[step], step)[0], validate, progress)
 
@@ -64,8 +71,7 @@ def train_function_model(
     provenance |= {"steps": loop.standing.step, "validation_loss": round(loop.standing.best_loss, 4)}
     model = export_model(network, words, training.pack(plan[0, 0], torch.device("cpu")), provenance)
     outcomes = name_functions(valid, model, limit=_CALIBRATED_ON, progress=progress)
-    firsts = [(one.score, one.ranked[0] == one.truth) for one in outcomes if one.ranked]
-    model = replace(model, calibration=fit_curve(firsts))
+    model = replace(model, calibration=calibration_from(outcomes))
     model.save(output)
     loop.discard_checkpoint()
     return model

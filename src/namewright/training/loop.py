@@ -18,7 +18,6 @@ from namewright.workers import Progress
 
 _WARM_UP_STEPS = 40
 _DECAYING_SHARE = 0.8
-_VALIDATIONS = 16
 _SAVING_SHARE = 0.02  # of the time
 _CHECKPOINT_VERSION = "1"
 
@@ -43,14 +42,19 @@ class Loop:
         self._next_save = 0.0
 
     def run(
-        self, steps: int, loss_at: Callable[[int], Tensor], validate: Callable[[], float], progress: Progress
+        self,
+        steps: int,
+        loss_at: Callable[[int], Tensor],
+        validate: Callable[[], float],
+        progress: Progress,
+        validations: int = 16,
     ) -> None:
         """Goes on from the checkpoint, if there is one. Leaves the weights that validated best."""
         with reporting(self._checkpoint.parent):
             self._checkpoint.parent.mkdir(parents=True, exist_ok=True)
         if self._checkpoint.exists():
             self._resume()
-        standing, interval = self.standing, math.ceil(steps / _VALIDATIONS)
+        standing, interval = self.standing, math.ceil(steps / validations)
         while standing.step < steps and standing.validations_since_best < self._settings.patience:
             self._descend(loss_at, steps)
             standing.step += 1
@@ -158,7 +162,9 @@ def _optimisers(network: nn.Module, settings: AnySettings) -> list[torch.optim.O
     return [
         torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True),
         *[
-            torch.optim.Muon(matrices, settings.learning_rate, settings.weight_decay, adjust_lr_fn="match_rms_adamw")
+            torch.optim.Muon(
+                matrices, settings.learning_rate, settings.weight_decay, adjust_lr_fn="match_rms_adamw"
+            )
             for _ in matrices[:1]  # a very narrow network has none
         ],
     ]

@@ -18,7 +18,9 @@ Shape = dict[int, Any] | None  # the axes that vary
 Places = dict[str, tuple[str, bool]]  # by parameter: its matrix in the graphs, and whether that is transposed
 
 
-def to_onnx(module: nn.Module, inputs: dict[str, Tensor], outputs: Sequence[str], shapes: Sequence[Shape]) -> bytes:
+def to_onnx(
+    module: nn.Module, inputs: dict[str, Tensor], outputs: Sequence[str], shapes: Sequence[Shape]
+) -> bytes:
     """`module.forward` takes the inputs as `*arguments`."""
     logging.disable(logging.WARNING)  # the exporter and the quantiser give advice that no user can act on
     try:
@@ -67,14 +69,19 @@ def set_aside(weights: dict[str, Tensor], graphs: Iterable[bytes]) -> tuple[Plac
         weight = tensor.cpu().numpy()
         for key, matrix in matrices.items():
             for is_transposed, turned in ((False, matrix), (True, matrix.T)):
-                if turned.shape == weight.shape and np.linalg.norm(turned - weight) < np.linalg.norm(weight) / 8:
+                if (
+                    turned.shape == weight.shape
+                    and np.linalg.norm(turned - weight) < np.linalg.norm(weight) / 8
+                ):
                     places[name] = key, is_transposed
         if name not in places:
             rest.append(weight.ravel())
     return places, np.concatenate(rest).astype(np.float16)
 
 
-def take_back(weights: dict[str, Tensor], graphs: Iterable[bytes], places: Places, rest: NDArray[np.float16]) -> None:
+def take_back(
+    weights: dict[str, Tensor], graphs: Iterable[bytes], places: Places, rest: NDArray[np.float16]
+) -> None:
     """Fills `weights` with what `set_aside` recorded."""
     matrices = _matrices(graphs)
     for name, tensor in weights.items():
@@ -89,7 +96,10 @@ def take_back(weights: dict[str, Tensor], graphs: Iterable[bytes], places: Place
 def _matrices(graphs: Iterable[bytes]) -> dict[str, NDArray[np.float32]]:
     matrices = {}
     for number, graph in enumerate(graphs):
-        held = {one.name: onnx.numpy_helper.to_array(one) for one in onnx.load_from_string(graph).graph.initializer}
+        held = {
+            one.name: onnx.numpy_helper.to_array(one)
+            for one in onnx.load_from_string(graph).graph.initializer
+        }
         for name in (name.removesuffix("_quantized") for name in held if name.endswith("_quantized")):
             steps = held[f"{name}_quantized"].astype(np.float32) - held[f"{name}_zero_point"]
             matrices[f"{number}/{name}"] = steps * held[f"{name}_scale"]

@@ -33,7 +33,9 @@ _NO_NAMES = (b"exports", b"default", b"prototype")
 def _find_functions(tree: Tree) -> Functions:
     """A function expression goes by the variable or property that holds it, or else by its own name."""
     declared, expressed = declared_functions(tree, _DECLARATIONS), _expressed(tree)
-    both = Functions(*map(np.concatenate, zip(vars(declared).values(), vars(expressed).values(), strict=True)))
+    both = Functions(
+        *map(np.concatenate, zip(vars(declared).values(), vars(expressed).values(), strict=True))
+    )
     both = both.select(where(_is_name(tree, both.name)))
     both = replace(both, is_fixed=np.array([text in _FIXED for text in tree.texts(both.name)], bool))
     return both.select(np.argsort(both.node).astype(np.int32))
@@ -59,7 +61,7 @@ def _expressed(tree: Tree) -> Functions:
 
 
 def _is_name(tree: Tree, nodes: Indices) -> Mask:
-    return (nodes >= 0) & tree.is_kind("identifier", *_PROPERTIES, at=nodes)
+    return tree.is_kind("identifier", *_PROPERTIES, at=nodes.clip(0))
 
 
 def _is_property(tree: Tree, functions: Functions) -> Mask:

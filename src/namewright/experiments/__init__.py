@@ -1,0 +1,1 @@
+"""Comparisons of training runs, each from a configuration to a table and a plot."""
