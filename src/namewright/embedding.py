@@ -23,7 +23,7 @@ INDEX_FORMAT_VERSION = 1
 CLONE_SIMILARITY = 0.95
 
 _SMALLEST_CLONE = 40  # tokens: below that, honest functions look alike, as getters do
-_SMALLEST_RENAMED_CLONE = 60
+_SMALLEST_RENAMED_CLONE = 50
 _COMPARED_TOGETHER = 1024
 
 
@@ -155,7 +155,6 @@ def _read(
 
 def _read_in(model: Namer, forest: Forest, chosen: Mask) -> list[tuple[Place, _Reading]]:
     vectors = model.embed(forest, chosen)
-    vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
     tree, nodes = forest.tree, forest.functions.node[chosen]
     code = tree.leaves[~tree.is_kind(*COMMENTS, at=tree.leaves)]
     kinds, readings = tree.kind[code], []

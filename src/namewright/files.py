@@ -1,7 +1,6 @@
 """Writing files so that a reader never sees half of one."""
 
 import os
-import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -32,7 +31,7 @@ def write_atomically(path: Path, content: bytes) -> None:
             return
         target = path.resolve()
         target.parent.mkdir(parents=True, exist_ok=True)
-        draft = target.with_name(f".{secrets.token_hex(8)}.part")
+        draft = target.with_name(f".{os.urandom(8).hex()}.part")
         try:
             with draft.open("xb") as stream:
                 stream.write(content)

@@ -1,29 +1,24 @@
 """The command line."""
 
+import io
 import sys
-from collections.abc import Callable
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from namewright.cli import corpus, extract, functions, recover, train
 from namewright.cli.terminal import complain
 from namewright.errors import NamewrightError
 
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-app.command("recover")(recover.recover_command)
-_PANELS: dict[str, list[Callable[..., None]]] = {
-    "Functions, in six languages": [functions.suggest, functions.embed, functions.similar],
-    "Making a model": [corpus.corpus, extract.extract, train.train, train.evaluate, train.experiment],
+_FUNCTIONS, _MODELS = "Functions, in six languages", "Making a model"
+# Each command's module, and its panel in the help.
+_COMMANDS = {
+    "recover": ("recover", None),
+    **dict.fromkeys(("suggest", "embed", "similar"), ("functions", _FUNCTIONS)),
+    "corpus": ("corpus", _MODELS),
+    "extract": ("extract", _MODELS),
+    **dict.fromkeys(("train", "evaluate", "experiment"), ("train", _MODELS)),
 }
-for _panel, _commands in _PANELS.items():
-    for _command in _commands:
-        app.command(rich_help_panel=_panel)(_command)
 
 
 def _print_version(asked: bool) -> None:
@@ -34,18 +29,36 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
-    """Gives code good names: minified JavaScript in, the same program with readable names out."""
+    """Gives code good names: to the variables of minified JavaScript, and to functions in six languages."""
+
+
+def _app(asked: list[str]) -> typer.Typer:
+    """If a command is asked for, only with that one, since each takes time to import and set up."""
+    app = typer.Typer(
+        callback=_options,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in _COMMANDS.keys() & asked or _COMMANDS:
+        module, panel = _COMMANDS[name]
+        app.command(name, rich_help_panel=panel)(
+            getattr(import_module(f"{__name__}.{module}"), f"{name}_command")
+        )
+    return app
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="namewright")
+        _app(sys.argv[1:2])(prog_name="namewright")
     except NamewrightError as error:
         complain(str(error))
         sys.exit(1)

@@ -13,7 +13,7 @@ from namewright.errors import NamewrightError
 from namewright.files import reporting
 
 
-def corpus(
+def corpus_command(
     manifest: Annotated[Path, typer.Argument(help="Tab-separated, with the columns repo, split and commit.")],
     output: Annotated[Path | None, typer.Option("--output", "-o", help="The folder to write.")] = None,
     from_search: Annotated[

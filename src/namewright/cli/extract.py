@@ -1,18 +1,22 @@
 """`namewright extract`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
 from namewright.cli.extras import LOG_SECONDS, listed
 from namewright.cli.options import Jobs
 from namewright.cli.terminal import counted, say, showing_progress
+from namewright.corpus.extract import extract_dataset
+from namewright.corpus.feed import Feed
+from namewright.corpus.functions import FunctionReport, extract_functions
+from namewright.corpus.paths import extract_paths
 from namewright.errors import NamewrightError
-from namewright.mining.settings import MAX_CONTEXTS, MAX_LENGTH, Label, Parser
-
-if TYPE_CHECKING:
-    from namewright.corpus.functions import FunctionReport
+from namewright.interop.astminer_config import read_astminer_config
+from namewright.interop.writers import Storage
+from namewright.languages.registry import LANGUAGES, language_named
+from namewright.mining.settings import MAX_CONTEXTS, MAX_LENGTH, Label, Mining, Parser
 
 _SHOWN_PROBLEMS = 10
 
@@ -21,7 +25,7 @@ def _mining(help: str, *names: str, **limits: Any) -> Any:
     return typer.Option(*names, help=help, rich_help_panel="Paths and trees", show_default=False, **limits)
 
 
-def extract(
+def extract_command(
     source: Annotated[
         Path | None,
         typer.Argument(
@@ -78,12 +82,6 @@ def extract(
     parser: Annotated[Parser | None, _mining("`ast` is Python's own parser, for Python.")] = None,
 ) -> None:
     """Turn source files into a dataset, into astminer's or code2vec's path contexts, or into trees."""
-    from namewright.corpus.feed import Feed
-    from namewright.corpus.functions import extract_functions
-    from namewright.corpus.paths import extract_paths
-    from namewright.interop.writers import Storage
-    from namewright.languages.registry import LANGUAGES, language_named
-    from namewright.mining.settings import Mining
 
     of_functions = {
         "max_name_words": max_name_words,
@@ -106,8 +104,6 @@ def extract(
     of_tables = {"max_tokens": max_tokens, "max_paths": max_paths}
     languages = [*map(language_named, language or (["python"] if parser == "ast" else LANGUAGES))]
     if config:
-        from namewright.interop.astminer_config import read_astminer_config
-
         _refuse({"format": format, "language": language, **of_mining, **of_tables}, "--config")
         read = read_astminer_config(config)
         source, output, jobs = source or read.source, output or read.output, jobs or read.jobs
@@ -149,7 +145,6 @@ def _refuse(options: dict[str, Any], other: str) -> None:
 
 
 def _extract_variables(corpus: Path, output: Path, esbuild: Path | None, jobs: int | None) -> None:
-    from namewright.corpus.extract import extract_dataset
 
     with showing_progress(log_every=LOG_SECONDS) as progress:
         report = extract_dataset(corpus, output, esbuild=esbuild, jobs=jobs, progress=progress)
@@ -158,7 +153,7 @@ def _extract_variables(corpus: Path, output: Path, esbuild: Path | None, jobs: i
         print(f"{counted(len(report.rejected), 'file')} did not parse; {output / 'dataset.json'} lists them")
 
 
-def _summarise(report: "FunctionReport", what: str, index: Path) -> None:
+def _summarise(report: FunctionReport, what: str, index: Path) -> None:
     print(f"{what}: {listed(report.functions)}")
     unread, in_part = report.problems.unread, report.problems.read_in_part
     for message in unread[:_SHOWN_PROBLEMS]:

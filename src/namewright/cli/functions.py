@@ -6,19 +6,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
+from namewright import embedding
 from namewright.cli.options import Jobs, ModelFile
 from namewright.cli.terminal import complain, counted, favour_threads, say, show, showing_progress
+from namewright.embedding import Similar
 from namewright.errors import NamewrightError
 from namewright.files import is_same_file, reporting
-
-if TYPE_CHECKING:
-    from namewright.embedding import Similar
-    from namewright.suggestion import Suggested
-    from namewright.targets import OnError, Place
+from namewright.languages.registry import language_of
+from namewright.sources import read_stream
+from namewright.suggestion import Suggested, suggest_each
+from namewright.targets import OnError, Place, Target, namer_from
 
 _SHOWN_CHARACTERS = 60
 
@@ -30,7 +31,7 @@ OneLanguage = Annotated[
 
 
 @contextmanager
-def _going_on() -> Iterator["OnError"]:
+def _going_on() -> Iterator[OnError]:
     """Bad files are reported as they come, and decide the exit code once the rest are done."""
     failures: list[str] = []
 
@@ -46,7 +47,7 @@ def _going_on() -> Iterator["OnError"]:
         raise typer.Exit(1)
 
 
-def suggest(
+def suggest_command(
     path: Annotated[str, typer.Argument(metavar="PATH[:LINE]", help="A file, a folder, or - for stdin.")],
     kind: Annotated[Literal["function"] | None, typer.Option(help="What to name.")] = None,
     top: Annotated[int, typer.Option(min=1, help="The most names to give for each.")] = 5,
@@ -56,9 +57,6 @@ def suggest(
     jobs: Jobs = None,
 ) -> None:
     """Suggest names for the functions of Java, Python, JavaScript, TypeScript, C# or C."""
-    from namewright.sources import read_stream
-    from namewright.suggestion import suggest_each
-    from namewright.targets import Target
 
     target = Target.of(path, None, language)
     if target.path == Path("-"):
@@ -74,11 +72,11 @@ def suggest(
         say(f"{target.path}: no function to name")
 
 
-def _heading(place: "Place") -> str:
+def _heading(place: Place) -> str:
     return f"{place.path}:{place.line}:{place.column} {place.name}"
 
 
-def _described(found: "Suggested") -> Iterator[str]:
+def _described(found: Suggested) -> Iterator[str]:
     yield _heading(found)
     for one in found.suggestions:
         yield f"  {one.confidence:4.0%}  {one.name}{'  (as it is)' * (one.name == found.name)}"
@@ -92,7 +90,7 @@ def _described(found: "Suggested") -> Iterator[str]:
     yield ""
 
 
-def embed(
+def embed_command(
     path: Annotated[str | None, typer.Argument(metavar="[PATH[:LINE]]", help="A file or a folder.")] = None,
     output: Annotated[
         Path | None,
@@ -109,9 +107,6 @@ def embed(
     jobs: Jobs = None,
 ) -> None:
     """Write vectors: of each function in a file or folder, or of the model's tokens and names."""
-    from namewright import embedding
-    from namewright.languages.registry import language_of
-    from namewright.targets import namer_from
 
     if (path is None) != (output is None) or not (output or tokens or names):
         raise NamewrightError("embed takes PATH with -o FILE.npy, or --tokens FILE, or --names FILE")
@@ -137,7 +132,7 @@ def embed(
             say(f"{output}: {counted(len(embedded.functions), 'function')}, {embedded.vectors.shape[1]} wide")
 
 
-def similar(
+def similar_command(
     query: Annotated[
         str | None,
         typer.Argument(metavar="[PATH:LINE]", help="A function. Without one, likely clones are listed."),
@@ -152,7 +147,6 @@ def similar(
     jobs: Jobs = None,
 ) -> None:
     """Find the functions nearest to one, across languages, or list likely clones."""
-    from namewright import embedding
 
     if query and not folder and Path(query).is_dir():
         folder, query = Path(query), None
@@ -180,5 +174,5 @@ def similar(
         say(f"{counted(len(groups), 'group')} of likely clones")
 
 
-def _compared(one: "Similar") -> str:
+def _compared(one: Similar) -> str:
     return f"{one.similarity:5.2f}  {_heading(one)}"

@@ -4,21 +4,20 @@ import sys
 import time
 from itertools import combinations
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from namewright import outputs
 from namewright.cli.options import Jobs, ModelFile
 from namewright.cli.terminal import complain, counted, favour_threads, say, showing_progress
 from namewright.errors import NamewrightError
 from namewright.files import is_same_file, reporting
 from namewright.languages.javascript.source_type import SourceType
+from namewright.outputs import FileReport
+from namewright.recovery import Options, recover
 from namewright.sources import DIALECTS, read_stream
 from namewright.syntax.grammar import Dialect
-
-if TYPE_CHECKING:
-    from namewright.outputs import FileReport
-    from namewright.recovery import Options
 
 _STREAM = Path("-")
 
@@ -61,9 +60,6 @@ def recover_command(
 ) -> None:
     """Give readable names to minified JavaScript, JSX or TypeScript."""
     started = time.perf_counter()
-    from namewright import outputs
-    from namewright.recovery import Options
-
     favour_threads()
     options = Options(
         rename_all=rename_all,
@@ -128,11 +124,8 @@ def _refuse_overlaps(paths: dict[str, Path | None]) -> None:
 
 
 def _recover_one(
-    source: Path, output: Path | None, source_map: bool, names: bool, options: "Options"
-) -> "FileReport":
-    from namewright import outputs
-    from namewright.recovery import recover
-
+    source: Path, output: Path | None, source_map: bool, names: bool, options: Options
+) -> FileReport:
     with reporting("<stdin>"):
         piped = read_stream(sys.stdin.buffer) if source == _STREAM else None
     with showing_progress() as progress:
@@ -145,10 +138,10 @@ def _recover_one(
     else:
         with reporting("<stdout>"), open(sys.stdout.fileno(), "wb", closefd=False) as stream:
             stream.write(outputs.with_inline_map(recovery) if source_map else recovery.code.encode())
-    return outputs.FileReport.of(recovery, names=names)
+    return FileReport.of(recovery, names=names)
 
 
-def _summary(reports: list["FileReport"], seconds: float) -> str:
+def _summary(reports: list[FileReport], seconds: float) -> str:
     renamed, variables = sum(one.renamed for one in reports), sum(one.variables for one in reports)
     kept, failed = sum(one.kept_for_safety for one in reports), sum(bool(one.error) for one in reports)
     subject = reports[0].path if len(reports) == 1 else counted(len(reports), "file")

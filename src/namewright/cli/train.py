@@ -18,7 +18,7 @@ Data = Annotated[
 Device = Annotated[Literal["auto", "cpu", "cuda"], typer.Option(help="Where to train.")]
 
 
-def train(
+def train_command(
     dataset: Data,
     output: Annotated[Path, typer.Option("--output", "-o", help="The model file to write.")],
     start: Annotated[
@@ -47,7 +47,7 @@ def train(
     say(f"{output}: {counted(provenance['steps'], 'step')}, validation {figure}")
 
 
-def evaluate(
+def evaluate_command(
     dataset: Data,
     split: Annotated[Literal["train", "valid", "test"], typer.Option(help="The projects to name.")] = "valid",
     model: ModelFile = None,
@@ -95,7 +95,7 @@ def _print_table(columns: dict[str, dict[str, Any]]) -> None:
         print(f"{name.replace('_', ' '):18}{''.join(cells)}")
 
 
-def experiment(
+def experiment_command(
     configs: Annotated[list[Path], typer.Argument(help="TOML files that each list an experiment's runs.")],
     corpus: Annotated[Path, typer.Option(help="A folder that `namewright corpus` wrote.")],
     output: Annotated[

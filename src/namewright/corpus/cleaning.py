@@ -52,6 +52,10 @@ def reason_from_path(path: str, exclude: str) -> str | None:
     return next((reason for reason, pattern in _PATH_PATTERNS.items() if pattern.search(path)), None)
 
 
+def is_test(path: str, text: str) -> bool:
+    return "test" in (reason_from_path(path, ""), reason_from_text(text))
+
+
 def reason_from_text(text: str) -> str | None:
     if not text.strip():
         return "empty"

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import groupby
+from itertools import filterfalse, groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from namewright.corpus import store
+from namewright.corpus import cleaning, store
 from namewright.errors import NamewrightError
 from namewright.features.arrays import hash_text
 from namewright.languages.forest import Problems, SourceFile
@@ -33,6 +33,7 @@ class Feed:
     # These two thin out a corpus's training projects, by hashes of their names and paths.
     project_megabytes: float | None = None
     project_share: float = 1.0
+    without_tests: bool = False  # a corpus has none anyway
 
     def parcels(self, problems: Problems) -> Iterator[Parcel]:
         if store.holds(self.source, "corpus"):
@@ -74,8 +75,14 @@ class Feed:
             splits = {"": UNSPLIT}
         for number, (name, split) in enumerate(splits.items()):
             files = project_files(self.source / name, problems, self.languages)
+            if self.without_tests:
+                files = filterfalse(partial(_is_test, self.source / name), files)
             for project, own in groupby(files, partial(_project_of, self.source / name)):
                 yield from (Parcel(split, project, batch, number / len(splits)) for batch in in_batches(own))
+
+
+def _is_test(folder: Path, file: SourceFile) -> bool:
+    return cleaning.is_test(Path(file.path).relative_to(folder).as_posix(), file.text.decode())
 
 
 def _project_of(folder: Path, file: SourceFile) -> str:

@@ -1,7 +1,9 @@
 """A dataset of functions: their names and contexts, in one flat file per array, read by memory map."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field, fields, replace
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +13,7 @@ from namewright.corpus import store
 from namewright.corpus.feed import UNSPLIT, Feed, Parcel
 from namewright.errors import NamewrightError
 from namewright.features.function_context import CONTEXT_VERSION, Contexts, describe_functions
-from namewright.languages.forest import Problems, read_forests
+from namewright.languages.forest import Problems, SourceFile, read_forests
 from namewright.syntax.tree import where
 from namewright.workers import Progress, in_processes, no_progress
 
@@ -43,7 +45,7 @@ def extract_functions(
     feed: Feed, output: Path, *, jobs: int | None = None, progress: Progress = no_progress
 ) -> FunctionReport:
     report = FunctionReport()
-    parcels = feed.parcels(report.problems)
+    parcels = _held_out(replace(feed, without_tests=True).parcels(report.problems))
     store.begin(output, KIND)
     ids: defaultdict[str, int] = defaultdict(lambda: len(ids))
     splits: dict[str, dict[str, Any]] = {}
@@ -65,15 +67,27 @@ def extract_functions(
     return report
 
 
+def _held_out(parcels: Iterator[Parcel]) -> Iterator[Parcel]:
+    """Of an input without splits, the second file and every tenth after it serve for validation."""
+    numbers = count()
+    for parcel in parcels:
+        if parcel.split != UNSPLIT:
+            yield parcel
+            continue
+        files: dict[str, list[SourceFile]] = {"train": [], "valid": []}
+        for file, number in zip(parcel.files, numbers, strict=False):
+            files["valid" if number % 10 == 1 else "train"].append(file)
+        yield from (parcel._replace(split=split, files=some) for split, some in files.items())
+
+
 def _describe(parcel: Parcel) -> tuple[list[_Piece], Problems, str, float]:
     pieces, problems = [], Problems()
-    split = "train" if parcel.split == UNSPLIT else parcel.split
     for forest in read_forests(parcel.files, problems):
         if names := [forest.names[function] for function in where(forest.is_scored)]:
             described = describe_functions(forest, forest.is_scored)
             language = forest.language.name
             pieces.append(
-                _Piece(split, parcel.project, language, names, described.contexts, described.spellings)
+                _Piece(parcel.split, parcel.project, language, names, described.contexts, described.spellings)
             )
     return pieces, problems, parcel.project, parcel.done
 

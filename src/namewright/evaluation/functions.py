@@ -99,7 +99,7 @@ def name_functions(
     chosen = spread(len(split), limit)
     composed = model.compose(model.packer(split.contexts, split.spellings), chosen, alone=alone)
     outcomes: list[Named] = []
-    for function, (guesses, _) in zip(chosen.tolist(), composed, strict=True):
+    for function, (guesses, _, _) in zip(chosen.tolist(), composed, strict=True):
         progress("naming functions", len(outcomes) / len(chosen))
         outcomes.append(outcome(split.languages[function], split_words(split.names[function]), guesses))
     return outcomes

@@ -29,7 +29,7 @@ def describing_nodes(forest: Forest) -> list[tuple[list[int], list[int]]]:
     nodes, starts, ends = comments.tolist(), tree.start[comments].tolist(), tree.end[comments].tolist()
     source, found = tree.source, []
     heads = tree.start[forest.heads].tolist()
-    file_starts = tree.start[forest.roots][forest.file_of(functions.node)].tolist()
+    file_starts = forest.starts[forest.file_of(functions.node)].tolist()
     spans = zip(functions.node.tolist(), tree.stop[functions.node].tolist(), strict=True)
     for (node, stop), head, file_start, docstring in zip(
         spans, heads, file_starts, docstrings(forest).tolist(), strict=True

@@ -15,9 +15,10 @@ from namewright.interop.writers import PATH_CONTEXTS, SPLIT_NAMES, Numbering
 from namewright.syntax.tree import Indices
 
 _BLOCK_CHARACTERS = 1 << 22
-_ID = re.compile(r"[0-9]{1,9}+")
+_SPACES = re.compile(" +")
+_ID = re.compile(r"[0-9]{1,8}+")
 _LINE, _NUMBERED_LINE = (
-    re.compile(rf"[^ ]++(?: {part},{part},{part})*+") for part in ("[^ ,]*+", _ID.pattern)
+    re.compile(rf"[^ ]++(?: ++{part},{part},{part})*+") for part in ("[^ ,]*+", _ID.pattern)
 )
 
 
@@ -74,8 +75,8 @@ def read_path_files(files: list[Path]) -> PathFile:
             labels += block_labels
             counts.append(block_counts)
             if is_numbered:
-                blocks.append(np.fromstring(text, np.int32, sep=" ").reshape(-1, 3))
-            elif fields := text.split(" ")[:-1]:
+                blocks.append(np.fromstring(text, np.int32, sep=",").reshape(-1, 3))
+            elif fields := text.split(",")[:-1]:
                 parts = (own_tokens.of(fields[::3]), own_paths.of(fields[1::3]), own_tokens.of(fields[2::3]))
                 blocks.append(np.column_stack(parts).astype(np.int32))
         token_texts, path_texts = dict(enumerate(own_tokens, 1)), dict(enumerate(own_paths, 1))
@@ -92,13 +93,13 @@ def read_path_files(files: list[Path]) -> PathFile:
             if (block < 0).any():
                 raise NamewrightError(f"{file}: has an id that the tables in {folder} lack")
         contexts += blocks
-    if not labels:
-        raise NamewrightError(f"{files[0]}: holds no lines")
+    if not any(map(len, contexts)):
+        raise NamewrightError(f"{files[0]}: holds no path contexts")
     return PathFile(labels, np.concatenate(counts), np.concatenate(contexts), [*tokens], [*paths])
 
 
 def _blocks(file: Path, line_pattern: re.Pattern[str]) -> Iterator[tuple[list[str], Integers, str]]:
-    """Labels, the number of contexts on each line, and all their fields with a space after each."""
+    """Labels, the number of contexts on each line, and all their fields with a comma after each."""
     number = 0
     with reporting(file), file.open(encoding="utf-8-sig", errors="replace") as stream:
         while block := stream.readlines(_BLOCK_CHARACTERS):
@@ -111,11 +112,11 @@ def _blocks(file: Path, line_pattern: re.Pattern[str]) -> Iterator[tuple[list[st
                     raise NamewrightError(
                         f"{file}:{number}: not a label and then contexts like token,path,token"
                     )
-                label, _, text = line.partition(" ")
+                label, _, text = (_SPACES.sub(" ", line) if "  " in line else line).partition(" ")
                 labels.append(label)
                 counts.append(text.count(",") // 2)
                 texts.append(text and f"{text} ")
-            yield labels, np.array(counts, np.int64), "".join(texts).replace(",", " ")
+            yield labels, np.array(counts, np.int64), "".join(texts).replace(" ", ",")
 
 
 def _folder_of_tables(file: Path) -> Path | None:

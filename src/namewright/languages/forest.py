@@ -12,7 +12,7 @@ from namewright.errors import SourceSyntaxError
 from namewright.languages.language import Functions, Language
 from namewright.syntax.grammar import GrammarName
 from namewright.syntax.plain import parse_plainly
-from namewright.syntax.positions import line_and_column
+from namewright.syntax.positions import editor_position
 from namewright.syntax.tree import COMMENTS, Indices, Mask, Names, Tree, chain_ends, count_before, join, where
 
 
@@ -40,6 +40,7 @@ class Forest:
 
     language: Language
     paths: list[str]
+    starts: Indices  # of each file, in the tree's source
     tree: Tree
 
     @cached_property
@@ -95,10 +96,9 @@ class Forest:
 
     def place(self, offsets: Indices) -> tuple[Indices, Indices]:
         """The line and the column in its own file, from 1, of each byte offset."""
-        starts = self.tree.start[self.roots]
-        lines, columns = line_and_column(self.tree.source, np.append(offsets, starts), "character")
+        lines, columns = editor_position(self.tree.source, np.append(offsets, self.starts))
         count = len(offsets)
-        first_lines = lines[count:][np.searchsorted(starts, offsets, "right") - 1]
+        first_lines = lines[count:][np.searchsorted(self.starts, offsets, "right") - 1]
         return lines[:count] - first_lines + 1, columns[:count] + 1
 
 
@@ -116,10 +116,7 @@ def read_forests(files: Iterable[SourceFile], problems: Problems) -> list[Forest
         _, paths, trees = parsed.setdefault(tree.kind_names, (file.language, [], []))
         paths.append(file.path)
         trees.append(tree)
-    return [
-        Forest(language, paths, _with_whole_strings(join(trees), language))
-        for language, paths, trees in parsed.values()
-    ]
+    return [_forest(language, paths, join(trees)) for language, paths, trees in parsed.values()]
 
 
 def _parse(file: SourceFile, grammar: GrammarName, problems: Problems) -> Tree:
@@ -140,6 +137,11 @@ def _parse(file: SourceFile, grammar: GrammarName, problems: Problems) -> Tree:
     return tree
 
 
-def _with_whole_strings(tree: Tree, language: Language) -> Tree:
+def _forest(language: Language, paths: list[str], tree: Tree) -> Forest:
     is_inside = tree.within(tree.find(*language.strings, *COMMENTS))[tree.parent]
-    return tree.without(is_inside)
+    # A node spans its visible tokens, and the text of C#'s `///` lines is in hidden ones.
+    for comment in tree.find("documentation_comment").tolist():
+        if tree.stop[comment] > comment + 1:
+            line_end = tree.source.find(b"\n", tree.end[comment])
+            tree.end[comment] = line_end if line_end >= 0 else len(tree.source)
+    return Forest(language, paths, tree.start[tree.parent == 0][1:], tree.without(is_inside))

@@ -17,7 +17,7 @@ from namewright.mining.miner import Labelled, subjects_of
 from namewright.mining.settings import MINING_VERSION, Mining
 from namewright.predict import archive
 from namewright.predict.archive import Embeddings
-from namewright.predict.guesses import Guess, Guesses
+from namewright.predict.guesses import Guess, Guesses, unit
 from namewright.syntax.tree import Mask, where
 
 TABLES = ("tokens", "paths", "names")
@@ -117,8 +117,7 @@ class Code2vecModel:
             yield Guesses(self.rank(vector[None])[0], spans.reshape(-1, 2), attention.repeat(2))
 
     def embed(self, forest: Forest, chosen: Mask) -> NDArray[np.float32]:
-        vectors = [vector for vector, _, _ in self._read_functions(forest, chosen)]
-        return np.array(vectors, np.float32).reshape(-1, self._names.shape[1])
+        return unit(np.stack([vector for vector, _, _ in self._read_functions(forest, chosen)]))
 
     def _read_functions(self, forest: Forest, chosen: Mask) -> Iterator[tuple[NDArray[Any], ...]]:
         if self.mining is None or self.mining.label != "function" or self.mining.parser != "tree-sitter":

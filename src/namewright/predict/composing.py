@@ -16,11 +16,11 @@ from namewright.languages.forest import Forest
 from namewright.predict import archive
 from namewright.predict.archive import Embeddings
 from namewright.predict.function_inputs import END, NAME_WORDS, FunctionInputs, Packed, Packer, Words
-from namewright.predict.guesses import Guess, Guesses, by_expected_overlap
+from namewright.predict.guesses import Guess, Guesses, unit
 from namewright.syntax.tree import Mask
 from namewright.workers import in_threads
 
-BEAMS = 6
+BEAMS, _BEAMS_FOR_VECTORS = 6, 3
 _GIVEN_UP_BELOW = 0.01  # of the best name's probability
 ENCODED = ("tokens", "placed_words", "vector")
 
@@ -28,6 +28,7 @@ ENCODED = ("tokens", "placed_words", "vector")
 class Composed(NamedTuple):
     guesses: list[Guess]
     attention: NDArray[np.float32]  # [token]: for the first guess
+    summary: NDArray[np.float32]
 
 
 @dataclass(frozen=True)
@@ -98,15 +99,21 @@ class FunctionModel:
         ends = np.cumsum(described.contexts.sizes[:, 0])
         packer = self.packer(described.contexts, described.spellings)
         composed = self.compose(packer, np.arange(len(ends)), alone=False)
-        for end, (guesses, attention) in zip(ends, composed, strict=True):
+        for end, (guesses, attention, _) in zip(ends, composed, strict=True):
             yield Guesses(guesses, described.spans[end - len(attention) : end], attention)
 
     def embed(self, forest: Forest, chosen: Mask) -> NDArray[np.float32]:
         """From each function's own code, so that copies in other files have the same vector."""
         described = describe_functions(forest, chosen, alone=True)
         each = self.packer(described.contexts, described.spellings).each(np.arange(chosen.sum()), alone=True)
-        vectors = [encoded["vector"] for encoded in in_threads(self._encode, each)]
-        return np.concatenate([np.empty((0, self.embeddings.steps.shape[1]), np.float32), *vectors])
+        return np.stack([*in_threads(partial(self._vector, spellings=described.spellings), each)])
+
+    def _vector(self, packed: Packed, spellings: list[str]) -> NDArray[np.float32]:
+        """Half is the encoder's summary. Half is the words of its likely names, which languages share."""
+        guesses, _, summary = self._search(packed, spellings, _BEAMS_FOR_VECTORS)
+        ids = self.words.ids([word for guess in guesses for word in guess.words])
+        weights = np.array([guess.score**0.5 for guess in guesses for _ in guess.words], np.float32)
+        return unit(unit(summary) + unit((weights * (ids > END)) @ unit(self.embeddings.rows(ids))))
 
     def packer(self, contexts: Contexts, spellings: list[str]) -> Packer:
         return Packer(contexts, spellings, self.words)
@@ -115,14 +122,10 @@ class FunctionModel:
         """One function at a time: with 8-bit arithmetic, the rest of a batch would sway its names."""
         return in_threads(partial(self._search, spellings=packer.spellings), packer.each(functions, alone))
 
-    def _encode(self, packed: Packed) -> dict[str, NDArray[np.float32]]:
-        feed = {"words": self.embeddings.rows(packed.words), **packed.inputs._asdict()}
-        return dict(zip(ENCODED, self._encoder.run(None, feed), strict=True))
-
-    def _search(self, packed: Packed, spellings: list[str]) -> Composed:
-        feed: dict[str, NDArray[Any]] = {**self._encode(packed), "outputs": packed.outputs}
-        del feed["vector"]
-        feed["owners"] = packed.inputs.owners
+    def _search(self, packed: Packed, spellings: list[str], width: int = BEAMS) -> Composed:
+        embedded = self.embeddings.rows(packed.words)
+        *encoded, summary = self._encoder.run(None, {"words": embedded, **packed.inputs._asdict()})
+        feed = dict(zip(ENCODED, encoded, strict=False), outputs=packed.outputs, owners=packed.inputs.owners)
         writable, known, spelled = self.words.writable, packed.words[0].tolist(), packed.spelled[0].tolist()
         beams: list[tuple[float, tuple[int, ...], Any]] = [(1.0, (), 0)]  # the latest word first
         finished: list[tuple[float, tuple[int, ...], Any]] = []
@@ -146,8 +149,10 @@ class FunctionModel:
                     ]
             floor = max((name[0] for name in finished), default=0) * _GIVEN_UP_BELOW
             longer.sort(key=lambda beam: -beam[0])
-            wanted = 3 if len(finished) < 2 * BEAMS else 0  # so that a sure name has alternatives too
-            beams = [beam for rank, beam in enumerate(longer[:BEAMS]) if beam[0] > floor or rank < wanted]
+            wanted = (
+                width // 2 if len(finished) < 2 * width else 0
+            )  # so that a sure name has alternatives too
+            beams = [beam for rank, beam in enumerate(longer[:width]) if beam[0] > floor or rank < wanted]
 
         def spell(output: int) -> str:
             return (
@@ -155,8 +160,7 @@ class FunctionModel:
             )
 
         names = {tuple(map(spell, prefix[::-1])): (chance, attended) for chance, prefix, attended in finished}
-        guesses = by_expected_overlap(
-            [Guess(words, chance) for words, (chance, _) in names.items() if "".join(words).isalnum()]
-        )
-        tokens = packed.inputs.traits.shape[1]
-        return Composed(guesses, names[guesses[0].words][1] if guesses else np.zeros(tokens, np.float32))
+        guesses = [Guess(words, chance) for words, (chance, _) in names.items() if "".join(words).isalnum()]
+        guesses.sort(key=lambda guess: -guess.score)
+        attention = names[guesses[0].words][1] if guesses else np.zeros_like(attention[0])
+        return Composed(guesses, attention, summary[0])

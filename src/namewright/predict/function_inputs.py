@@ -10,10 +10,9 @@ from numpy.typing import NDArray
 
 from namewright.features.arrays import Integers, rank_in_run
 from namewright.features.function_context import FILE_TRAIT, TOKEN_WORDS, WORD_TRAIT_IDS, Contexts, Section
-from namewright.predict.vocabulary import UNKNOWN
 
-END = 2  # the id that ends a name
 SPECIAL_WORDS = ("<nothing>", "<unknown>", "<end>")
+UNKNOWN, END = 1, 2  # their ids
 NAME_WORDS = 7  # the longest name that the model composes
 
 # How many values each of a word's traits has: in the file, in its token, its sections, its counts.

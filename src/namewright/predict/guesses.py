@@ -7,8 +7,6 @@ from numpy.typing import NDArray
 
 from namewright.syntax.tree import Indices
 
-_COMPARED = 16
-
 
 class Guess(NamedTuple):
     words: tuple[str, ...]
@@ -21,5 +19,8 @@ class Guesses(NamedTuple):
     attention: NDArray[np.float32]  # [piece of code]
 
 
-def by_expected_overlap(guesses: list[Guess]) -> list[Guess]:
-    return sorted(guesses, key=lambda guess: -guess.score)[:_COMPARED]
+def unit(vectors: NDArray[np.floating]) -> NDArray[np.float32]:
+    """Each scaled to length 1."""
+    return np.asarray(
+        vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12), np.float32
+    )

@@ -1,20 +1,40 @@
 """Opening a model that names functions, of either kind."""
 
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
 
 from namewright.features.function_context import CONTEXT_VERSION
+from namewright.languages.forest import Forest
 from namewright.mining.settings import MINING_VERSION
 from namewright.predict import archive
 from namewright.predict.composing import FunctionModel
-
-if TYPE_CHECKING:
-    from namewright.predict.code2vec import Code2vecModel
-
-Namer: TypeAlias = "FunctionModel | Code2vecModel"
+from namewright.predict.guesses import Guesses
+from namewright.syntax.tree import Mask
 
 DEFAULT_FUNCTION_MODEL = archive.SHIPPED / "functions.model"
+
+
+class Namer(Protocol):
+    """`chosen` selects one or more of a forest's functions."""
+
+    @property
+    def calibration(self) -> archive.Calibration: ...
+
+    @property
+    def provenance(self) -> dict[str, Any]: ...
+
+    def guess(self, forest: Forest, chosen: Mask) -> Iterator[Guesses]: ...
+
+    def embed(self, forest: Forest, chosen: Mask) -> NDArray[np.float32]:
+        """Rows of length 1."""
+
+    def word_vectors(self) -> dict[str, tuple[list[str], NDArray[np.float32]]]:
+        """Of the `tokens` and the `names`."""
 
 
 def load_function_model(path: str | Path) -> Namer:

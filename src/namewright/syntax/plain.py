@@ -7,7 +7,7 @@ import tree_sitter
 
 from namewright.errors import SourceSyntaxError
 from namewright.syntax.grammar import GrammarName, flatten, load_grammar
-from namewright.syntax.positions import line_and_column
+from namewright.syntax.positions import editor_position
 from namewright.syntax.tree import Tree
 
 _LONE_CARRIAGE_RETURN = re.compile(rb"\r(?!\n)")
@@ -26,7 +26,7 @@ def parse_plainly(source: bytes, name: GrammarName, path: str) -> tuple[Tree, So
 def _first_error(node: tree_sitter.Node, source: bytes, path: str) -> SourceSyntaxError:
     while faulty := next((child for child in node.children if child.has_error), None):
         node = faulty
-    line, column = line_and_column(source, np.array([node.start_byte], np.int32), "character")
+    line, column = editor_position(source, np.array([node.start_byte], np.int32))
     found = source[node.start_byte : node.end_byte][:30].partition(b"\n")[0].decode(errors="ignore").strip()
     cause = f"expected {node.type!r}" if node.is_missing else f"cannot read {found!r}"
     return SourceSyntaxError(path, int(line[0]) + 1, int(column[0]) + 1, cause)

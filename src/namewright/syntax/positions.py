@@ -36,3 +36,10 @@ def line_and_column(
         if unit == "utf-16":
             column += count_on_line(where(data >= 0xF0))  # surrogate pairs
     return line, column
+
+
+def editor_position(text: bytes, offsets: Indices) -> tuple[Indices, Indices]:
+    """In characters, from 0. Editors and most languages end no line at U+2028 or U+2029."""
+    for separator in "\u2028\u2029":
+        text = text.replace(separator.encode(), "\N{HORIZONTAL ELLIPSIS}".encode())
+    return line_and_column(text, offsets, "character")

@@ -46,6 +46,7 @@ def train_any_model(
         settings = read_settings(Settings(), config, **overrides)
         return train_model(data, output, settings, device=device, progress=progress).provenance
     old = load_function_model(start) if start else None
+    assert old is None or isinstance(old, FunctionModel | Code2vecModel)
 
     def settings_from(defaults: Kind) -> Kind:
         shape = (

@@ -10,6 +10,7 @@ from namewright.errors import NamewrightError
 def choose_device(name: str) -> torch.device:
     # Batches come in a few hundred shapes, and oneDNN by default keeps too few of the kernels for them.
     os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "20000")
+    torch.set_flush_denormal(True)  # they are slow, and the moments of rare words decay into them
     if name == "auto":
         name = "cuda" if torch.cuda.is_available() else "cpu"
     if name == "cuda" and not torch.cuda.is_available():

@@ -16,12 +16,12 @@ from namewright.predict.function_inputs import (
     END,
     NAME_WORDS,
     SPECIAL_WORDS,
+    UNKNOWN,
     FunctionInputs,
     Packer,
     Words,
     embedded_ids,
 )
-from namewright.predict.vocabulary import UNKNOWN
 from namewright.training.settings import FunctionSettings
 
 _GROUP = 48  # functions of about one length, padded together

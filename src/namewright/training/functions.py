@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from namewright.corpus.functions import FunctionSplit
+from namewright.errors import NamewrightError
 from namewright.evaluation.functions import calibration_from, name_functions
 from namewright.features.arrays import Integers
 from namewright.predict.composing import FunctionModel
@@ -36,6 +37,8 @@ def train_function_model(
     progress: Progress = no_progress,
 ) -> FunctionModel:
     """With `start`, that model is fine-tuned. It keeps its words, since it copies those that it lacks."""
+    if settings.width % settings.heads:
+        raise NamewrightError(f"the width, {settings.width}, is no multiple of the heads, {settings.heads}")
     target = choose_device(device)
     train, valid = FunctionSplit(dataset, "train"), FunctionSplit(dataset, "valid")
     progress("choosing the vocabulary", 0)

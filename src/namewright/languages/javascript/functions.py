@@ -86,7 +86,7 @@ def _wants_capital(tree: Tree, functions: Functions) -> Mask:
         name in capitalised or (may_be_component and name not in called)
         for name, may_be_component in zip(tree.texts(functions.name), has_jsx & is_outermost, strict=True)
     ]
-    return np.array(wanted, bool) & ~_is_property(tree, functions)
+    return np.where(wanted, tree.is_kind("identifier", at=functions.name), False)
 
 
 JAVASCRIPT = Language(
