@@ -33,9 +33,8 @@ def time_files(scratch: Path, runs: int) -> None:
         costs, lines = in_turns(commands, file.parent, runs), file.read_bytes().count(b"\n")
         for tool, cost in costs.items():
             ratio = cost.seconds / costs["prettier"].seconds
-            print(
-                f"| {file.name} | {lines:,} | {tool} | {cost.seconds:.2f} | {cost.megabytes:.0f} | {ratio:.2f} |"
-            )
+            cells = f"{file.name} | {lines:,} | {tool} | {cost.seconds:.2f} | {cost.megabytes:.0f}"
+            print(f"| {cells} | {ratio:.2f} |", flush=True)
 
 
 def time_folder(folder: Path, scratch: Path, peer: str | None) -> None:

@@ -1,14 +1,17 @@
 """Which functions each language has, and what the model is told about them."""
 
 import re
+import zlib
 
 import numpy as np
 import pytest
-from shelves import each_sample, forest_of, source
+from shelves import SAMPLES, each_sample, forest_of, source
 
-from namewright.features.function_context import HIDDEN, Section, describe_functions
+from namewright.features.function_context import CONTEXT_VERSION, HIDDEN, Section, describe_functions
 from namewright.languages.forest import Problems, read_forests
 from namewright.languages.language import spell
+from namewright.mining.miner import label_trees
+from namewright.mining.settings import MINING_VERSION, Mining
 
 # After each name: ! if the language dictates it, and ? if the function is blank.
 FUNCTIONS = {
@@ -144,3 +147,21 @@ def test_a_context_does_not_depend_on_the_files_read_with_it():
     )
     assert together.spellings == apart.spellings
     assert all(map(np.array_equal, vars(together.contexts).values(), vars(apart.contexts).values()))
+
+
+def test_features_are_those_of_their_version():
+    """If this fails, raise the version and train the models anew, or keep the old extractor for them."""
+    digests = {"context": 0, "mining": 0}
+    for sample in sorted(SAMPLES.glob("[sS]helf.*")):
+        file, forest = source(sample, sample.read_text()), forest_of(sample, sample.read_text())
+        described = describe_functions(forest, forest.is_scored)
+        (mined,) = next(label_trees([file], Mining(contexts=20), Problems())).mine()
+        parts = {
+            "context": [
+                described.spellings,
+                *(array.tolist() for array in vars(described.contexts).values()),
+            ],
+            "mining": [mined.tokens, mined.paths, mined.contexts.tolist()],
+        }
+        digests = {name: zlib.crc32(repr(parts[name]).encode(), digests[name]) for name in parts}
+    assert (CONTEXT_VERSION, MINING_VERSION, digests) == (1, 1, {"context": 4142757109, "mining": 1805949832})
