@@ -165,3 +165,11 @@ def test_features_are_those_of_their_version():
         }
         digests = {name: zlib.crc32(repr(parts[name]).encode(), digests[name]) for name in parts}
     assert (CONTEXT_VERSION, MINING_VERSION, digests) == (1, 1, {"context": 4142757109, "mining": 1805949832})
+
+
+def test_how_accents_and_spaces_are_encoded_plays_no_part():
+    saved = (
+        '// <see cref="x"/> Caf\xe9s\nint f() { x(); }',
+        '// <see\xa0cref="x"/> Cafe\u0301s\nint f() { x(); }',
+    )
+    assert context_of("a.cs", saved[0], "f") == context_of("a.cs", saved[1], "f")

@@ -187,13 +187,14 @@ def test_bad_files_are_counted_and_listed(tmp_path):
     assert sorted(message.partition(":")[0][-4:] for message in listed) == ["b.py", "c.py"]
 
 
-def test_a_failed_run_leaves_the_last_result(tmp_path):
+def test_a_failed_run_or_one_of_another_language_leaves_the_last_result(tmp_path):
     extract(tmp_path, {"a.py": ADD_UP}, "--format", "c2s")
     before = spelled(tmp_path / "out")
     broken = write_files(tmp_path / "broken", {"b.py": "def f(:"})
     assert_refused(namewright("extract", broken, "--format", "c2s", "-o", tmp_path / "out"), "b.py:1")
     assert_refused(namewright("extract", tmp_path / "in", "--format", "c2s", "-o", broken), "other files")
-    assert spelled(tmp_path / "out") == before
+    extract(tmp_path, {"a.js": "function f(a) { a }"}, "--format", "c2s", "--language", "js")
+    assert spelled(tmp_path / "out/py") == before
 
 
 CONFIG = """

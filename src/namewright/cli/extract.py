@@ -8,7 +8,6 @@ import typer
 from namewright.cli.extras import LOG_SECONDS, listed
 from namewright.cli.options import Jobs
 from namewright.cli.terminal import counted, say, showing_progress
-from namewright.corpus.extract import extract_dataset
 from namewright.corpus.feed import Feed
 from namewright.corpus.functions import FunctionReport, extract_functions
 from namewright.corpus.paths import extract_paths
@@ -71,10 +70,10 @@ def extract_command(
         bool, _mining("Keep constructors and special methods.", "--constructors")
     ] = False,
     blank_functions: Annotated[bool, _mining("Keep functions that do nothing.", "--blank-functions")] = False,
-    without_modifier: Annotated[
+    without_modifiers: Annotated[
         list[str] | None, _mining("Leave out functions with it. May be repeated.")
     ] = None,
-    without_annotation: Annotated[
+    without_annotations: Annotated[
         list[str] | None, _mining("Leave out functions with it. May be repeated.")
     ] = None,
     max_tokens: Annotated[int | None, _mining("For c2s: keep only so many of the commonest.", min=1)] = None,
@@ -82,13 +81,12 @@ def extract_command(
     parser: Annotated[Parser | None, _mining("`ast` is Python's own parser, for Python.")] = None,
 ) -> None:
     """Turn source files into a dataset, into astminer's or code2vec's path contexts, or into trees."""
-
     of_functions = {
         "max_name_words": max_name_words,
         "constructors": constructors or None,
         "blank_functions": blank_functions or None,
-        "without_modifiers": without_modifier and tuple(without_modifier),
-        "without_annotations": without_annotation and tuple(without_annotation),
+        "without_modifiers": without_modifiers and tuple(without_modifiers),
+        "without_annotations": without_annotations and tuple(without_annotations),
     }
     of_mining = {
         "label": label,
@@ -145,6 +143,7 @@ def _refuse(options: dict[str, Any], other: str) -> None:
 
 
 def _extract_variables(corpus: Path, output: Path, esbuild: Path | None, jobs: int | None) -> None:
+    from namewright.corpus.extract import extract_dataset  # with all of `recover`, which mining does without
 
     with showing_progress(log_every=LOG_SECONDS) as progress:
         report = extract_dataset(corpus, output, esbuild=esbuild, jobs=jobs, progress=progress)

@@ -57,7 +57,6 @@ def suggest_command(
     jobs: Jobs = None,
 ) -> None:
     """Suggest names for the functions of Java, Python, JavaScript, TypeScript, C# or C."""
-
     target = Target.of(path, None, language)
     if target.path == Path("-"):
         with reporting("<stdin>"):
@@ -107,7 +106,6 @@ def embed_command(
     jobs: Jobs = None,
 ) -> None:
     """Write vectors: of each function in a file or folder, or of the model's tokens and names."""
-
     if (path is None) != (output is None) or not (output or tokens or names):
         raise NamewrightError("embed takes PATH with -o FILE.npy, or --tokens FILE, or --names FILE")
     if output and output.suffix.lower() != ".npy":
@@ -147,7 +145,6 @@ def similar_command(
     jobs: Jobs = None,
 ) -> None:
     """Find the functions nearest to one, across languages, or list likely clones."""
-
     if query and not folder and Path(query).is_dir():
         folder, query = Path(query), None
     folder = folder or Path()

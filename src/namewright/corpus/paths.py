@@ -21,7 +21,6 @@ from namewright.interop.writers import (
     tree_lines,
 )
 from namewright.languages.forest import Problems
-from namewright.languages.registry import LANGUAGES
 from namewright.mining.miner import Mined, label_trees
 from namewright.mining.settings import MINING_VERSION, Mining
 from namewright.workers import Progress, in_processes, no_progress
@@ -48,9 +47,11 @@ def extract_paths(
     jobs: int | None = None,
     progress: Progress = no_progress,
 ) -> FunctionReport:
-    """An earlier result in `output` is replaced only once the new one is whole."""
+    """A language's earlier result is replaced only once the new one is whole."""
     report = FunctionReport()
     parcels = feed.parcels(report.problems)
+    if feed.source.resolve().is_relative_to(output.resolve()):
+        raise NamewrightError(f"{output}: holds the input; choose another folder")
     store.claim(output, KIND)
     draft = output / _DRAFT
     writers: dict[str, Writer] = {}
@@ -71,24 +72,35 @@ def extract_paths(
                 writer.close()
         if not writers:
             raise report.nothing_found(feed.source)
-        store.begin(output, KIND)
-        for name in (language.suffix[1:] for language in LANGUAGES.values()):
+        folders = store.read_index(output, KIND)["folders"] if (output / f"{KIND}.json").exists() else {}
+        for name in writers:
             shutil.rmtree(output / name, ignore_errors=True)
-            if name in writers:
-                (draft / name).rename(output / name)
-    settings = {"extractor": MINING_VERSION, "mining": asdict(mining), "storage": asdict(storage)}
-    store.write_index(output, KIND, {**settings, "labels": report.functions, **vars(report.problems)})
+            (draft / name).rename(output / name)
+            folders[name] = {
+                "extractor": MINING_VERSION,
+                "mining": asdict(mining),
+                "storage": asdict(storage),
+            }
+    store.write_index(output, KIND, {"folders": folders, **vars(report.problems)})
     return report
 
 
-def mining_of(data: Path) -> Mining | None:
-    """How a file or folder of paths was mined, if `extract_paths` wrote it."""
-    for folder in (data.absolute(), *data.absolute().parents[:3]):
-        if store.holds(folder, KIND):
-            index = store.read_index(folder, KIND)
-            if index["extractor"] != MINING_VERSION:
+def mining_of(files: list[Path]) -> Mining | None:
+    """How these files of paths were mined, if `extract_paths` wrote them."""
+    found = [*map(_mining_of, files)]
+    if any(mining != found[0] for mining in found):
+        raise NamewrightError(f"{', '.join(map(str, files))}: were mined with different settings")
+    return found[0]
+
+
+def _mining_of(file: Path) -> Mining | None:
+    for folder in file.resolve().parents[:2]:
+        if store.holds(folder.parent, KIND) and (
+            settings := store.read_index(folder.parent, KIND)["folders"].get(folder.name)
+        ):
+            if settings["extractor"] != MINING_VERSION:
                 raise NamewrightError(f"{folder}: made by another extractor; run `namewright extract` again")
-            return Mining(**index["mining"])
+            return Mining(**settings["mining"])
     return None
 
 

@@ -1,6 +1,7 @@
 """The tokens of a forest that say something about a function, each with its role in the tree."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -86,4 +87,4 @@ def _roles(tree: Tree, node: Indices, statement: Indices) -> Hashes:
 @lru_cache(1 << 16)
 def pieces_of(text: str) -> list[str]:
     """The would-be identifiers in a string or a comment."""
-    return IDENTIFIER.findall(_ESCAPE_OR_MARKUP.sub(" ", text))
+    return IDENTIFIER.findall(_ESCAPE_OR_MARKUP.sub(" ", unicodedata.normalize("NFKC", text)))

@@ -15,13 +15,13 @@ from namewright.features.function_context import CONTEXT_VERSION, Contexts, desc
 from namewright.languages.forest import Forest
 from namewright.predict import archive
 from namewright.predict.archive import Embeddings
+from namewright.predict.beams import search
 from namewright.predict.function_inputs import END, NAME_WORDS, FunctionInputs, Packed, Packer, Words
 from namewright.predict.guesses import Guess, Guesses, unit
 from namewright.syntax.tree import Mask
 from namewright.workers import in_threads
 
 BEAMS, _BEAMS_FOR_VECTORS = 6, 3
-_GIVEN_UP_BELOW = 0.01  # of the best name's probability
 ENCODED = ("tokens", "placed_words", "vector")
 
 
@@ -127,40 +127,19 @@ class FunctionModel:
         *encoded, summary = self._encoder.run(None, {"words": embedded, **packed.inputs._asdict()})
         feed = dict(zip(ENCODED, encoded, strict=False), outputs=packed.outputs, owners=packed.inputs.owners)
         writable, known, spelled = self.words.writable, packed.words[0].tolist(), packed.spelled[0].tolist()
-        beams: list[tuple[float, tuple[int, ...], Any]] = [(1.0, (), 0)]  # the latest word first
-        finished: list[tuple[float, tuple[int, ...], Any]] = []
-        while beams:
-            prefixes = [(*prefix, *[0] * (NAME_WORDS - len(prefix))) for _, prefix, _ in beams]
-            ids = [
-                [one if one < writable else known[one - writable] for one in prefix] for prefix in prefixes
-            ]
-            feed |= {"prefixes": np.array([prefixes]), "embedded": self.embeddings.rows(np.array([ids]))}
-            chances, outputs, endings, attention = (part[0] for part in self._decoder.run(None, feed))
-            longer = []
-            for (so_far, prefix, attended), chance, output, ending, now in zip(
-                beams, chances.tolist(), outputs.tolist(), endings.tolist(), attention, strict=True
-            ):
-                if prefix:
-                    finished.append((so_far * ending, prefix, attended))
-                if len(prefix) < NAME_WORDS:
-                    now = attended + now
-                    longer += [
-                        (so_far * p, (one, *prefix), now) for p, one in zip(chance, output, strict=True)
-                    ]
-            floor = max((name[0] for name in finished), default=0) * _GIVEN_UP_BELOW
-            longer.sort(key=lambda beam: -beam[0])
-            wanted = (
-                width // 2 if len(finished) < 2 * width else 0
-            )  # so that a sure name has alternatives too
-            beams = [beam for rank, beam in enumerate(longer[:width]) if beam[0] > floor or rank < wanted]
+
+        def step(prefixes: list[tuple[int, ...]]) -> tuple[Any, Any, Any, Any]:
+            padded = [(*prefix, *[0] * (NAME_WORDS - len(prefix))) for prefix in prefixes]
+            ids = [[one if one < writable else known[one - writable] for one in prefix] for prefix in padded]
+            given = {"prefixes": np.array([padded]), "embedded": self.embeddings.rows(np.array([ids]))}
+            chances, outputs, endings, attention = self._decoder.run(None, feed | given)
+            return chances[0].tolist(), outputs[0].tolist(), endings[0].tolist(), attention[0]
 
         def spell(output: int) -> str:
-            return (
-                self.words.spellings[output] if output < writable else spellings[spelled[output - writable]]
-            )
+            is_copy = output >= writable
+            return spellings[spelled[output - writable]] if is_copy else self.words.spellings[output]
 
-        names = {tuple(map(spell, prefix[::-1])): (chance, attended) for chance, prefix, attended in finished}
-        guesses = [Guess(words, chance) for words, (chance, _) in names.items() if "".join(words).isalnum()]
-        guesses.sort(key=lambda guess: -guess.score)
-        attention = names[guesses[0].words][1] if guesses else np.zeros_like(attention[0])
-        return Composed(guesses, attention, summary[0])
+        names = search(step, width)
+        guesses = (Guess(tuple(map(spell, name.prefix[::-1])), name.chance) for name in names)
+        legal = [guess for guess in guesses if "".join(guess.words).isalnum()]
+        return Composed(legal, names[0].attention, summary[0])

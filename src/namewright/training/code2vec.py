@@ -87,6 +87,7 @@ def train_code2vec(
     target = choose_device(device)
     progress("reading", 0)
     train_file, valid_file = read_training_data(data)
+    mining = mining_of(find_split(data, "train"))
     vocabulary = _choose_vocabulary(train_file, settings)
     train, valid = _Lines(train_file, vocabulary, target), _Lines(valid_file, vocabulary, target)
     plan = _plan(np.flatnonzero(train.names), settings)
@@ -129,7 +130,7 @@ def train_code2vec(
     progress("exporting", 1)
     provenance |= {"steps": loop.standing.step, "validation_f1": round(1 - loop.standing.best_loss, 4)}
     model = _export(network.cpu(), vocabulary)
-    model = replace(model, mining=mining_of(data), provenance=provenance | model.provenance)
+    model = replace(model, mining=mining, provenance=provenance | model.provenance)
     model = replace(model, calibration=calibration_from(name_lines(valid_file, model, "", _VALIDATED_ON)))
     model.save(output)
     loop.discard_checkpoint()
