@@ -67,7 +67,7 @@ class FunctionSettings:
 class Code2vecSettings:
     seed: int = 0
     epochs: float = 5.0
-    patience: int = 3  # validations in a row without a better F1
+    patience: int = 5  # validations in a row without a better F1
     batch_size: int = 256
     learning_rate: float = 0.003
     embedding_learning_rate: float = 0.02
