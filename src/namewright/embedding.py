@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import zlib
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
@@ -12,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from namewright.errors import NamewrightError
+from namewright.features.arrays import Hashes, mix
 from namewright.files import write_atomically
 from namewright.languages.forest import Forest
 from namewright.predict.namers import Namer
@@ -20,10 +22,11 @@ from namewright.targets import OnError, Place, Target, namer_from, over_function
 from namewright.workers import Progress, no_progress
 
 INDEX_FORMAT_VERSION = 1
-CLONE_SIMILARITY = 0.95
+CLONE_SIMILARITY = 0.9
 
 _SMALLEST_CLONE = 40  # tokens: below that, honest functions look alike, as getters do
 _SMALLEST_RENAMED_CLONE = 50
+_SHARED_BY_CLONES = 0.75  # of their pairs of tokens: vectors are as near for two ways to do one job
 _COMPARED_TOGETHER = 1024
 
 
@@ -51,6 +54,7 @@ class _Reading(NamedTuple):
     vector: NDArray[np.float32]
     tokens: int
     shape: bytes  # a digest of its tree, without names, literals and comments
+    pairs: Hashes  # of neighbouring tokens, each once
     span: tuple[int, int]
 
 
@@ -105,7 +109,8 @@ def clones(
 ) -> list[list[Similar]]:
     """Groups of likely clones, the longest functions first. Each similarity is to its group's first function.
 
-    A function joins the earlier one that has its very shape, or else the nearest, if that is near enough.
+    A function joins the earlier one that has its very shape, or else the nearest, if it is near enough
+    and has much of the same text.
     """
     found, readings = _read(Target(Path(folder)), namer_from(model), jobs, on_error, progress)
     large = [one for one, reading in enumerate(readings) if reading.tokens >= _SMALLEST_CLONE]
@@ -119,7 +124,12 @@ def clones(
         other = partner[one]
         is_inside = found[other].path == found[one].path and readings[other].span[1] > reading.span[0]
         twin = shapes.setdefault(reading.shape, one) if reading.tokens >= _SMALLEST_RENAMED_CLONE else one
-        if twin != one or is_inside or cosine[one] < min_similarity:
+        if (
+            twin != one
+            or is_inside
+            or cosine[one] < min_similarity
+            or not _share_text(reading, readings[other])
+        ):
             partner[one] = twin
     groups: dict[int, list[Similar]] = {}
     for one, first in enumerate(chain_ends(partner).tolist()):
@@ -158,13 +168,21 @@ def _read_in(model: Namer, forest: Forest, chosen: Mask) -> list[tuple[Place, _R
     tree, nodes = forest.tree, forest.functions.node[chosen]
     code = tree.leaves[~tree.is_kind(*COMMENTS, at=tree.leaves)]
     kinds, readings = tree.kind[code], []
+    texts = np.array([*map(zlib.crc32, tree.texts(code))], np.uint32)
+    pairs = mix(texts[:-1], texts[1:])
     spans = np.searchsorted(code, np.column_stack([nodes, tree.stop[nodes]])).tolist()
     for vector, (first, stop) in zip(vectors, spans, strict=True):
         shape = hashlib.blake2b(
             kinds[first:stop].tobytes(), digest_size=16, person=forest.language.name.encode()
         )
-        readings.append(_Reading(vector, stop - first, shape.digest(), (first, stop)))
+        own_pairs = np.unique(pairs[first : stop - 1])
+        readings.append(_Reading(vector, stop - first, shape.digest(), own_pairs, (first, stop)))
     return [*zip(places(forest, chosen), readings, strict=True)]
+
+
+def _share_text(one: _Reading, other: _Reading) -> bool:
+    shared = len(np.intersect1d(one.pairs, other.pairs, assume_unique=True))
+    return 2 * shared >= _SHARED_BY_CLONES * (len(one.pairs) + len(other.pairs))
 
 
 def _stacked(readings: list[_Reading]) -> NDArray[np.float32]:

@@ -208,5 +208,7 @@ def test_clones_are_found_under_other_names_and_comments(tmp_path):
         tmp_path, {"a.py": MERGE, "b.py": renamed, "c.py": edited, "d.c": (SAMPLES / "shelf.c").read_text()}
     )
     assert [[one.name for one in group] for group in clones(tmp_path)] == [["merge", "zip2", "join"]]
+    write_files(tmp_path, {"e.py": (SAMPLES / "shelf.py").read_text()})
+    assert len(clones(tmp_path, min_similarity=-1)) == 1  # the same job in other words is no clone
     (line,) = namewright("similar", "--in", tmp_path, "--json").stdout.splitlines()
     assert len(json.loads(line)["clones"]) == 3

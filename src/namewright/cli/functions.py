@@ -138,7 +138,7 @@ def similar_command(
     folder: Annotated[Path | None, typer.Option("--in", help="Where to look. Here by default.")] = None,
     top: Annotated[int, typer.Option(min=1, help="How many functions to give for a query.")] = 10,
     min_similarity: Annotated[
-        float | None, typer.Option(min=-1, max=1, help="The least cosine. For clones, 0.95 by default.")
+        float | None, typer.Option(min=-1, max=1, help="The least cosine. For clones, 0.9 by default.")
     ] = None,
     as_json: AsJson = False,
     model: ModelFile = None,
