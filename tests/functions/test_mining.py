@@ -210,10 +210,12 @@ numOfThreads: 1
 """
 
 
-def test_astminers_configuration(tmp_path):
+@pytest.mark.parametrize("keys", ["length: 3, width: 2", "maxPathLength: 3, maxPathWidth: 2"])
+def test_astminers_configuration(tmp_path, keys):
+    config = CONFIG.replace("length: 3, width: 2", keys)
     write_files(
         tmp_path,
-        {"in/a.py": ADD_UP, "in/b.js": "function f(){}", "c.yaml": "\ufeff" + CONFIG.replace("\n", "\r\n")},
+        {"in/a.py": ADD_UP, "in/b.js": "function f(){}", "c.yaml": "\ufeff" + config.replace("\n", "\r\n")},
     )
     assert namewright("extract", "--config", "c.yaml", cwd=tmp_path).returncode == 0
     assert [path.name for path in (tmp_path / "out").glob("*/")] == ["py"]

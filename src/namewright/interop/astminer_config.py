@@ -43,6 +43,9 @@ class _Section:
     def complain(self, key: str, cause: str) -> None:
         self._complaints.append(f"{self._place}{key} {cause}")
 
+    def has(self, key: str) -> bool:
+        return key in self._values
+
     def get(self, key: str, kind: type, default: Any = _REQUIRED) -> Any:
         self._asked.append(key)
         value = self._values.get(key)
@@ -157,7 +160,9 @@ def _filtered(mining: Mining, entry: _Section) -> Mining:
 def _stored(mining: Mining, section: _Section) -> tuple[Mining, Storage]:
     name, storage = section.name(_STORAGES), Storage("json-ast")
     if name in ("code2vec", "code2seq"):
-        length, width = ("maxPathLength", "maxPathWidth") if name == "code2vec" else ("length", "width")
+        # One of astminer's sample files gives code2seq the longer keys too.
+        is_long = name == "code2vec" or section.has("maxPathLength")
+        length, width = ("maxPathLength", "maxPathWidth") if is_long else ("length", "width")
         mining = replace(
             mining,
             length=section.number(length, least=3, most=MAX_LENGTH + 1) - 1,  # astminer counts nodes
