@@ -86,7 +86,11 @@ def _suggest_in(model: Namer, top: int, forest: Forest, chosen: Mask) -> list[tu
     guessed, speller = [*model.guess(forest, chosen)], _Speller(forest)
     results = []
     for function, place, guesses, evidence in zip(
-        where(chosen).tolist(), places(forest, chosen), guessed, _evidence(forest, guessed), strict=True
+        where(chosen).tolist(),
+        places(forest, chosen),
+        guessed,
+        _evidence(forest, chosen, guessed),
+        strict=True,
     ):
         confidences = calibrated(np.array([guess.score for guess in guesses.ranked]), model.calibration)
         names: dict[str, float] = {}
@@ -119,10 +123,10 @@ class _Speller:
         return name if bare.isidentifier() and not is_reserved and not is_taken else None
 
 
-def _evidence(forest: Forest, guessed: list[Guesses]) -> list[list[Evidence]]:
+def _evidence(forest: Forest, named: Mask, guessed: list[Guesses]) -> list[list[Evidence]]:
     """The pieces of code that got most attention. A text that stands in several places counts as one."""
     source, chosen = forest.tree.source, []
-    for guesses in guessed:
+    for name, guesses in zip(forest.tree.texts(forest.functions.name[named]), guessed, strict=True):
         shares: defaultdict[bytes, float] = defaultdict(float)
         starts: dict[bytes, int] = {}
         order, total = np.argsort(-guesses.attention, kind="stable"), float(guesses.attention.sum()) or 1
@@ -132,6 +136,7 @@ def _evidence(forest: Forest, guessed: list[Guesses]) -> list[list[Evidence]]:
             text = source[start : min(end, start + _EVIDENCE_BYTES)]
             shares[text] += weight / total
             starts.setdefault(text, start)
+        shares.pop(name, None)  # the model saw only a blank there
         best = sorted(shares.items(), key=lambda pair: -pair[1])[:_EVIDENCE]
         chosen.append([(starts[text], text, share) for text, share in best if share >= _EVIDENCE_SHARE])
     lines, columns = forest.place(np.array([start for some in chosen for start, _, _ in some], np.int32))

@@ -212,3 +212,9 @@ def test_clones_are_found_under_other_names_and_comments(tmp_path):
     assert len(clones(tmp_path, min_similarity=-1)) == 1  # the same job in other words is no clone
     (line,) = namewright("similar", "--in", tmp_path, "--json").stdout.splitlines()
     assert len(json.loads(line)["clones"]) == 3
+
+
+def test_the_hidden_name_is_no_evidence():
+    (found,) = suggest(code="def f():\n  return f(size)", language="python")
+    assert "size" in [piece.text for piece in found.evidence]
+    assert "f" not in [piece.text for piece in found.evidence]
