@@ -52,10 +52,13 @@ class Similar(Place):
 
 class _Reading(NamedTuple):
     vector: NDArray[np.float32]
-    tokens: int
     shape: bytes  # a digest of its tree, without names, literals and comments
     pairs: Hashes  # of neighbouring tokens, each once
-    span: tuple[int, int]
+    span: tuple[int, int]  # in tokens
+
+    @property
+    def tokens(self) -> int:
+        return self.span[1] - self.span[0]
 
 
 def embed(
@@ -176,7 +179,7 @@ def _read_in(model: Namer, forest: Forest, chosen: Mask) -> list[tuple[Place, _R
             kinds[first:stop].tobytes(), digest_size=16, person=forest.language.name.encode()
         )
         own_pairs = np.unique(pairs[first : stop - 1])
-        readings.append(_Reading(vector, stop - first, shape.digest(), own_pairs, (first, stop)))
+        readings.append(_Reading(vector, shape.digest(), own_pairs, (first, stop)))
     return [*zip(places(forest, chosen), readings, strict=True)]
 
 

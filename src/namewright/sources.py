@@ -11,6 +11,7 @@ from namewright.languages.javascript.functions import JAVASCRIPT, TYPESCRIPT
 from namewright.syntax.grammar import Dialect
 
 MAX_INPUT_BYTES = 50 * 2**20
+NEVER_ENTERED = (".git", "node_modules")
 
 DIALECTS = cast(dict[str, Dialect], {**JAVASCRIPT.grammars, **TYPESCRIPT.grammars})
 
@@ -49,7 +50,7 @@ def source_files(folder: Path, skip: Path) -> Iterator[Path]:
         folders[:] = sorted(
             name
             for name in folders
-            if name not in ("node_modules", ".git") and Path(parent, name).resolve() != skip.resolve()
+            if name not in NEVER_ENTERED and Path(parent, name).resolve() != skip.resolve()
         )
         yield from (Path(parent, name) for name in sorted(names) if Path(name).suffix.lower() in DIALECTS)
     yield from (Path(error.filename) for error in unlisted)

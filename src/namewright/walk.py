@@ -10,14 +10,12 @@ from namewright.files import reporting
 from namewright.languages.forest import Problems, SourceFile
 from namewright.languages.language import Language
 from namewright.languages.registry import LANGUAGES, language_of
-from namewright.sources import checked_source, read_file
+from namewright.sources import NEVER_ENTERED, checked_source, read_file
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
     Rules = list[tuple[Path, GitIgnoreSpec]]  # by the folder that holds them, the outermost first
-
-_NEVER_ENTERED = (".git", "node_modules")
 
 
 def project_files(
@@ -77,7 +75,7 @@ def _walk(folder: Path, problems: Problems) -> Iterator[Path]:
         folders[:] = sorted(
             name
             for name in folders
-            if name not in _NEVER_ENTERED
+            if name not in NEVER_ENTERED
             and not _is_ignored(here / name, True, rules)
             and not os.path.exists(here / name / "pyvenv.cfg")  # noqa: PTH110 (never raises)
         )
@@ -87,11 +85,11 @@ def _walk(folder: Path, problems: Problems) -> Iterator[Path]:
 
 
 def _rules_in(folder: Path) -> "Rules":
-    from pathspec import GitIgnoreSpec
-
     path = folder / ".gitignore"
     if not os.path.isfile(path):  # noqa: PTH113 (never raises)
         return []
+    from pathspec import GitIgnoreSpec
+
     with reporting(path):
         lines = path.read_text(encoding="utf-8-sig", errors="surrogateescape").splitlines()
     return [(folder, GitIgnoreSpec.from_lines(filter(_is_pattern, lines)))]
