@@ -9,7 +9,6 @@ import numpy as np
 from namewright.errors import NamewrightError
 from namewright.features.graph import build_graph
 from namewright.languages.bindings import Bindings, Candidate
-from namewright.languages.javascript.naming import NamingRules
 from namewright.languages.javascript.source_type import SourceType
 from namewright.predict.evidence import Clue, candidates_if_hidden, weigh_clues
 from namewright.predict.inference import Ranker
@@ -75,7 +74,7 @@ class Document:
         self.program, self._naming = first.naming.program, first.naming
         self.first_rendering, self.first_names = first.rendered, first.naming.names
         self._min_confidence = options.get("min_confidence", 0.0)
-        self._rules = NamingRules(self.program)
+        self._rules = self.program.rules
         tree, bindings = self.program.tree, self.program.bindings
         self._mapped: dict[int, Known] = {}
         if options.get("input_map", True):

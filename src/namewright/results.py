@@ -12,7 +12,7 @@ import numpy as np
 
 from namewright.languages.bindings import BindingKind, Bindings, Candidate
 from namewright.languages.hazards import KeptBecause
-from namewright.languages.javascript.program import Program
+from namewright.languages.renamable import Renamable
 from namewright.rewrite import Choice
 from namewright.rewrite.source_map import source_map
 from namewright.syntax.positions import line_and_column
@@ -81,7 +81,7 @@ class Naming:
 
     def __init__(
         self,
-        program: Program,
+        program: Renamable,
         candidates: Mapping[int, Sequence[Candidate]],
         choices: Sequence[Choice],
         known: Mapping[int, Known],

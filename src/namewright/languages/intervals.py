@@ -11,7 +11,7 @@ Integers = NDArray[np.integer[Any]]
 
 
 class Nest:
-    """Non-empty intervals with distinct starts, in ascending order; any two are nested or disjoint."""
+    """Non-empty intervals by ascending start, the outer first; any two are nested or disjoint."""
 
     def __init__(self, start: Integers, stop: Integers) -> None:
         self._start, self._stops = start, np.sort(stop)

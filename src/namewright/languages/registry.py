@@ -3,12 +3,12 @@
 from pathlib import PurePath
 
 from namewright.errors import NamewrightError
-from namewright.languages.c import C
-from namewright.languages.csharp import CSHARP
-from namewright.languages.java import JAVA
+from namewright.languages.c.functions import C
+from namewright.languages.csharp.functions import CSHARP
+from namewright.languages.java.functions import JAVA
 from namewright.languages.javascript.functions import JAVASCRIPT, TYPESCRIPT
 from namewright.languages.language import Language
-from namewright.languages.python import PYTHON
+from namewright.languages.python.functions import PYTHON
 
 LANGUAGES = {language.name: language for language in (JAVA, PYTHON, JAVASCRIPT, TYPESCRIPT, CSHARP, C)}
 _BY_SUFFIX = {suffix: language for language in LANGUAGES.values() for suffix in language.grammars}

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from namewright.languages.forest import Problems, SourceFile
-from namewright.languages.python import is_special
+from namewright.languages.python.functions import is_special
 from namewright.mining.trees import Ast, Subject, annotation_name
 
 _OPERATORS = (ast.operator, ast.unaryop, ast.boolop, ast.cmpop)

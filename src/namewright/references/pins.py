@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 from namewright.errors import NamewrightError
 from namewright.files import reporting
 from namewright.languages.bindings import Bindings
-from namewright.languages.javascript.naming import IDENTIFIER, NamingRules
-from namewright.languages.javascript.program import Program
+from namewright.languages.javascript.naming import IDENTIFIER
+from namewright.languages.renamable import Renamable
 from namewright.languages.spans import spans
 from namewright.results import NAMES_FORMAT_VERSION, Known, Origin, declared_at, stamp_of
 from namewright.rewrite import Choice
@@ -140,7 +140,7 @@ def pinned_names(pins: Pins, tree: Tree, bindings: Bindings, filename: str) -> d
 
 
 def check_pins(
-    pins: Pins, pinned: Mapping[int, Known], program: Program, choices: Sequence[Choice], filename: str
+    pins: Pins, pinned: Mapping[int, Known], program: Renamable, choices: Sequence[Choice], filename: str
 ) -> None:
     """Raises NamewrightError, with the reason, if the renamer has passed over one."""
     for binding, pin in pinned.items():
@@ -151,16 +151,16 @@ def check_pins(
             )
 
 
-def _described(program: Program, binding: int) -> str:
+def _described(program: Renamable, binding: int) -> str:
     return str(Pin("", program.bindings.names[binding], declared_at(program.tree, program.bindings)[binding]))
 
 
-def _obstacle(program: Program, choices: Sequence[Choice], binding: int, name: str) -> str:
+def _obstacle(program: Renamable, choices: Sequence[Choice], binding: int, name: str) -> str:
     if binding in program.hazards.kept:
         return f"it must keep its name, because {program.hazards.kept[binding]}"
     if not IDENTIFIER.fullmatch(name):
         return "that is not an identifier in ASCII"
-    rules = NamingRules(program)
+    rules = program.rules
     if not rules.allows(binding, name):
         is_case = name[0].islower() and not rules.allows(binding, f"{name}_")
         return "JSX would read a lower-case name as a tag" if is_case else "that word is reserved there"

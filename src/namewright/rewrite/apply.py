@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 
 from namewright.errors import VerificationError
-from namewright.languages.javascript.naming import NamingRules
-from namewright.languages.javascript.program import Program
+from namewright.languages.renamable import Renamable
 from namewright.rewrite.edits import plan_edits
 from namewright.rewrite.verify import verify
 from namewright.syntax.render import Rendered, render
 
 
-def rewrite(program: Program, names: Sequence[str], *, layout: bool) -> Rendered:
+def rewrite(program: Renamable, names: Sequence[str], *, layout: bool) -> Rendered:
     """The program with these names, one per binding. Raises VerificationError if it would not be the same."""
     require_legal(program, names)
     edits = plan_edits(program, names, layout=layout)
@@ -19,8 +18,8 @@ def rewrite(program: Program, names: Sequence[str], *, layout: bool) -> Rendered
     return rendered
 
 
-def require_legal(program: Program, names: Sequence[str]) -> None:
-    rules = NamingRules(program)
+def require_legal(program: Renamable, names: Sequence[str]) -> None:
+    rules = program.rules
     for binding, (old, new) in enumerate(zip(program.bindings.names, names, strict=True)):
         if new != old and binding in program.hazards.kept:
             raise VerificationError(f"{old} must keep its name: {program.hazards.kept[binding]}")

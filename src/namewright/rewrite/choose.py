@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from namewright.languages.bindings import FREE, Bindings, Candidate
 from namewright.languages.hazards import KeptBecause
-from namewright.languages.javascript.naming import NamingRules
-from namewright.languages.javascript.program import Program
+from namewright.languages.renamable import Renamable
 from namewright.languages.spans import spans
 
 _GOOD_SHARE = 0.02  # below this share of the best candidate's probability, a number reads better
@@ -24,7 +23,7 @@ class Choice(NamedTuple):
 
 
 def choose_names(
-    program: Program,
+    program: Renamable,
     candidates: Mapping[int, Sequence[Candidate]],
     min_confidence: float = 0.0,
     settled: Sequence[int] = (),
@@ -34,7 +33,7 @@ def choose_names(
     `candidates` holds names with their probabilities, best first. They may be any strings. The `settled`
     bindings choose before all others, in that order, and their first candidate is taken as it is spelled.
     """
-    bindings, rules = program.bindings, NamingRules(program)
+    bindings, rules = program.bindings, program.rules
     claims = Claims(bindings, program.hazards.moved_uses)
     chosen: dict[int, Choice] = {}
     options: dict[int, list[Candidate]] = {}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from namewright.languages.javascript.occurrences import SHORTHANDS, has_child
-from namewright.languages.javascript.program import Program
+from namewright.languages.renamable import Renamable
 from namewright.syntax.tree import Indices
 
 
@@ -23,7 +23,7 @@ class Edits:
     exports: Indices  # `export {a}` becomes `export {name as a}`
 
 
-def plan_edits(program: Program, names: Sequence[str], *, layout: bool) -> Edits:
+def plan_edits(program: Renamable, names: Sequence[str], *, layout: bool) -> Edits:
     tree, bindings = program.tree, program.bindings
     is_renamed = np.array([new != old for new, old in zip(names, bindings.names, strict=True)] + [False])
     uses = np.flatnonzero(is_renamed[bindings.use_binding]).astype(np.int32)

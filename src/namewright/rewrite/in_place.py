@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from namewright.languages.javascript.naming import NamingRules
-from namewright.languages.javascript.program import Program
+from namewright.languages.renamable import Renamable
 from namewright.rewrite.apply import require_legal
 from namewright.rewrite.choose import Claims, choose_names
 from namewright.rewrite.edits import plan_edits
@@ -23,8 +22,8 @@ class Replacement(NamedTuple):
 class Vacancies:
     """Which names a binding could take while the others keep theirs."""
 
-    def __init__(self, program: Program) -> None:
-        self._rules = NamingRules(program)
+    def __init__(self, program: Renamable) -> None:
+        self._rules = program.rules
         self._claims = Claims(program.bindings, program.hazards.moved_uses)
         for binding, name in enumerate(program.bindings.names):
             self._claims.take(binding, name)
@@ -37,7 +36,9 @@ class Vacancies:
         }
 
 
-def rename_in_place(program: Program, wishes: Mapping[int, str]) -> tuple[dict[int, str], list[Replacement]]:
+def rename_in_place(
+    program: Renamable, wishes: Mapping[int, str]
+) -> tuple[dict[int, str], list[Replacement]]:
     """The wishes that are legal, where the earlier wins, and their replacements, verified and in order."""
     tree, old = program.tree, program.bindings.names
     candidates = {binding: [(name, 1.0)] for binding, name in wishes.items()}

@@ -7,25 +7,20 @@ from numpy.typing import NDArray
 
 from namewright.errors import SourceSyntaxError, VerificationError
 from namewright.languages.bindings import FREE, Bindings
-from namewright.languages.javascript.binder import bind
-from namewright.languages.javascript.program import Program
-from namewright.languages.javascript.source_type import has_module_syntax
+from namewright.languages.renamable import Renamable
 from namewright.rewrite.edits import Edits
-from namewright.syntax.parse import parse
 from namewright.syntax.positions import line_and_column
 from namewright.syntax.render import Rendered
 from namewright.syntax.tree import COMMENTS, Indices, Mask, Tree, count_before, where
 
 
-def verify(program: Program, names: Sequence[str], edits: Edits, rendered: Rendered) -> None:
+def verify(program: Renamable, names: Sequence[str], edits: Edits, rendered: Rendered) -> None:
     """Raises VerificationError unless tokens and structure are the same and each use reaches what it did."""
     old, old_bindings = program.tree, program.bindings
-    is_module = program.source_type == "module" or has_module_syntax(old)
     try:
-        new = parse(rendered.text, program.dialect, path="output", module=is_module)
+        new, new_bindings = program.reread(rendered.text)
     except SourceSyntaxError as error:
         raise VerificationError(f"the renamed program does not parse: {error}") from error
-    new_bindings = bind(new, program.source_type)
 
     def require_equal(before: Indices, after: Indices, nodes: Indices, fault: str) -> None:
         if not np.array_equal(before, after):

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from namewright.languages.bindings import BindingKind, Candidate
+from namewright.languages.bindings import BindingKind, Bindings, Candidate
 from namewright.languages.javascript import jsx
 from namewright.languages.javascript.functions import KEYWORDS
 from namewright.languages.javascript.hazards import COMMONJS_NAMES, SPECIAL_NAMES
-from namewright.languages.javascript.program import Program
 from namewright.languages.javascript.typescript import names_types
 from namewright.languages.language import word_set
-from namewright.syntax.tree import Mask, where
+from namewright.syntax.tree import Mask, Tree, where
 
 # Keywords, words that are keywords in some places, and values that read as literals.
 _RESERVED = SPECIAL_NAMES | KEYWORDS | word_set("as async of using NaN Infinity globalThis")
@@ -31,14 +30,12 @@ IDENTIFIER = re.compile(r"[A-Za-z_$][\w$]*", re.ASCII)
 _RECASED = 0.5  # the share of its probability that a candidate keeps when it has to be capitalised
 
 
-class NamingRules:
-    def __init__(self, program: Program) -> None:
-        tree, bindings = program.tree, program.bindings
-        is_typescript = program.dialect != "javascript"
+class JavaScriptRules:
+    def __init__(self, tree: Tree, bindings: Bindings, implicit: frozenset[str], is_typescript: bool) -> None:
         self._names = bindings.names
         is_compiled = is_typescript or jsx.factories(tree)
         self._reserved = _RESERVED.union(
-            program.hazards.reserved,
+            implicit,
             _USED_BY_COMPILERS if is_compiled else (),
             _RESERVED_IN_TYPESCRIPT if is_typescript else (),
         )
@@ -46,7 +43,7 @@ class NamingRules:
         self._is_type = (names_types(tree, bindings) & is_typescript).tolist()
         is_component = jsx.components(tree, bindings)
         self._is_component = is_component.tolist()
-        self._wants_capital = (is_component | _constructors(program)).tolist()
+        self._wants_capital = (is_component | _constructors(tree, bindings)).tolist()
 
     def allows(self, binding: int, name: str) -> bool:
         if name == self._names[binding]:
@@ -73,9 +70,8 @@ class NamingRules:
         return sorted(recased, key=lambda candidate: -candidate[1])
 
 
-def _constructors(program: Program) -> Mask:
+def _constructors(tree: Tree, bindings: Bindings) -> Mask:
     """Classes and types, and the functions that are called with `new` or whose prototype is used."""
-    tree, bindings = program.tree, program.bindings
     nodes = bindings.use_node
     is_constructed = tree.in_field("constructor", at=nodes)
     objects = where(tree.in_field("object", at=nodes))

@@ -1,0 +1,1 @@
+"""C: its functions, scopes and hazards."""

@@ -1,0 +1,1 @@
+"""Java: its functions, scopes and hazards."""

@@ -1,0 +1,1 @@
+"""Python: its functions, scopes and hazards."""
