@@ -13,6 +13,7 @@ from urllib.parse import quote
 
 from namewright.errors import NamewrightError
 from namewright.files import write_atomically
+from namewright.languages.reading import dialect_of, is_script
 from namewright.recovery import Options, read_references, recover
 from namewright.results import NAMES_FORMAT_VERSION, Name, Origin, Recovery, stamp_of
 from namewright.sources import source_files
@@ -62,6 +63,8 @@ def with_inline_map(recovery: Recovery) -> bytes:
 
 
 def _with_map_comment(recovery: Recovery, url: str) -> bytes:
+    if not is_script(recovery.naming.program.dialect):
+        raise NamewrightError(f"{recovery.filename}: source maps are for JavaScript and TypeScript only")
     code = recovery.code.removesuffix("\n")
     return f"{code}\n//# sourceMappingURL={url}\n".encode()
 
@@ -74,8 +77,9 @@ def write_recovery(recovery: Recovery, output: Path, *, source_map: bool) -> Non
     if source.exists():
         source = Path(os.path.relpath(source, output.parent))
     mapping = recovery.source_map(source=quote(os.fsencode(source.as_posix())), file=output.name)
+    code = _with_map_comment(recovery, quote(os.fsencode(map_path(output).name)))
     write_atomically(map_path(output), mapping.encode())
-    write_atomically(output, _with_map_comment(recovery, quote(os.fsencode(map_path(output).name))))
+    write_atomically(output, code)
 
 
 def names_report(reports: Iterable[FileReport]) -> bytes:
@@ -105,8 +109,9 @@ def recover_folder(
     progress: Progress = no_progress,
     **options: Unpack[Options],
 ) -> Iterator[FileReport]:
-    """Recovers each JavaScript and TypeScript file below `folder` into the same place below `output`.
+    """Recovers the source files below `folder` into the same places below `output`.
 
+    A `dialect` takes its own language's files alone, and so does JavaScript or TypeScript, if there is any.
     Yields a report as each file is written; a bad file gives one with an `error`, and the rest go on.
     `jobs` is the number of processes, or None for one per core. The other options are those of `recover`.
     """
@@ -116,9 +121,9 @@ def recover_folder(
     target = folder if output is None else Path(output)
     if target.is_file():
         raise NamewrightError(f"{target}: is a file, and the output of a folder is a folder")
-    tasks = [(path, target / path.relative_to(folder)) for path in source_files(folder, skip=target)]
-    if not tasks:
-        raise NamewrightError(f"{folder}: holds no JavaScript or TypeScript file")
+    warnings: list[str] = []
+    paths = _inputs(folder, target, options.get("dialect"), warnings)
+    tasks = [(path, target / path.relative_to(folder)) for path in paths]
     inputs = {path.resolve() for path, _ in tasks}
     if not in_place and (clash := next((out for _, out in tasks if out.resolve() in inputs), None)):
         raise NamewrightError(f"{clash}: is an input; choose another output folder, or pass --in-place")
@@ -129,12 +134,28 @@ def recover_folder(
 
         options["pin"] = pins = read_pins(pin)
         pins.require_inputs(path for path, _ in tasks)
-    warnings: list[str] = []
     options["reference"] = read_references(options.get("reference"), warnings, jobs, progress)
     work = partial(_recover_file, source_map=source_map, names=names, options=options)
     for done, report in enumerate(in_processes(work, tasks, jobs if len(tasks) > 1 else 1), 1):
         progress(report.path, done / len(tasks))
         yield replace(report, warnings=warnings + report.warnings) if done == 1 else report
+
+
+def _inputs(folder: Path, target: Path, dialect: str | None, warnings: list[str]) -> list[Path]:
+    """The scripts and native code that lie beside a bundle are hand-written, and not what was meant."""
+    found = {path: _family(dialect_of(path)) for path in source_files(folder, skip=target)}
+    families = set(found.values()) - {None}
+    wanted = {_family(dialect)} if dialect else families & {"javascript"} or families
+    paths = [path for path, family in found.items() if family in wanted or not family]
+    if not paths:
+        raise NamewrightError(f"{folder}: holds no {dialect or 'source'} file")
+    if not dialect and (others := sorted(map(str, families - wanted))):
+        warnings.append(f"{folder}: left out the files of {', '.join(others)}; --dialect chooses them")
+    return paths
+
+
+def _family(dialect: str | None) -> str | None:
+    return "javascript" if dialect and is_script(dialect) else dialect
 
 
 def _recover_file(task: tuple[Path, Path], *, source_map: bool, names: bool, options: Options) -> FileReport:

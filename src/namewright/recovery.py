@@ -13,17 +13,13 @@ from namewright.errors import NamewrightError, self_checking
 from namewright.files import Paths
 from namewright.languages.bindings import Bindings
 from namewright.languages.hazards import Hazards
-from namewright.languages.javascript.binder import bind
-from namewright.languages.javascript.hazards import find_hazards
-from namewright.languages.javascript.machine_made import looks_machine_made
-from namewright.languages.javascript.program import Program
-from namewright.languages.javascript.source_type import MODULE_SUFFIXES, SourceType, detect_source_type
+from namewright.languages.javascript.source_type import SourceType
+from namewright.languages.reading import AnyDialect, Reading, dialect_of, is_script, read_program
 from namewright.references.maps import mapped_names
 from namewright.references.proposals import Proposals, propose
 from namewright.results import Known, Naming, Recovery
 from namewright.rewrite import choose_names, rewrite
-from namewright.sources import DIALECTS, checked_source, read_file
-from namewright.syntax.parse import Dialect, parse
+from namewright.sources import checked_source, read_file
 from namewright.syntax.tree import Mask, Tree
 from namewright.variable_models import VariableModel, load_model
 from namewright.workers import Progress, no_progress
@@ -40,7 +36,7 @@ class Options(TypedDict, total=False):
     layout: bool
     min_confidence: float
     source_type: SourceType | None
-    dialect: Dialect | None
+    dialect: AnyDialect | None
     model: VariableModel | str | Path | None
     reference: "References | Paths | None"
     pin: "Pins | Mapping[str, str] | str | os.PathLike[str] | None"
@@ -55,23 +51,23 @@ def recover(
     layout: bool = True,
     min_confidence: float = 0.0,
     source_type: SourceType | None = None,
-    dialect: Dialect | None = None,
+    dialect: AnyDialect | None = None,
     model: VariableModel | str | Path | None = None,
     reference: "References | Paths | None" = None,
     pin: "Pins | Mapping[str, str] | str | os.PathLike[str] | None" = None,
     input_map: bool = True,
     progress: Progress = no_progress,
 ) -> Recovery:
-    """Gives readable names to the locals of a JavaScript or TypeScript program.
+    """Gives readable names to the locals of a minified or decompiled program.
 
     Args:
         source: The code itself, or a `Path` to read it from.
         filename: Names the code in errors and maps. Its suffix decides the default dialect and source type.
         rename_all: Rename every local that can be, not only those that look machine-made.
-        layout: Lay the code out for reading. Only whitespace changes.
+        layout: Lay JavaScript and TypeScript out for reading. Only whitespace changes.
         min_confidence: Keep the old name where the new one's confidence is below this.
         source_type: Whether top-level names are globals ("script") or locals ("module", "commonjs").
-        dialect: "javascript" (with JSX), "typescript" or "tsx".
+        dialect: "javascript" (with JSX), "typescript", "tsx", "python", "java", "csharp" or "c".
         model: A model or its file, in place of the default.
         reference: Files, folders or indexes of known code to take names from, or `load_references` of them.
         pin: Names that win: an edited names report, or a mapping from old names or "LINE:COLUMN".
@@ -86,19 +82,18 @@ def recover(
     code = checked_source(_content(source), name)
     if isinstance(model, str | Path):
         model = load_model(model)
-    suffix = Path(name).suffix.lower()
-    dialect = dialect or DIALECTS.get(suffix, "javascript")
+    path = Path(source) if isinstance(source, os.PathLike) else None
+    language = dialect or dialect_of(name) or "javascript"
+    if not is_script(language) and (reference or source_type):
+        raise NamewrightError(f"{name}: references and source types are for JavaScript and TypeScript only")
 
     progress("parsing", 0)
-    is_module = source_type == "module" if source_type else suffix in MODULE_SUFFIXES or None
-    tree = parse(code, dialect, path=name, module=is_module)
-    source_type = source_type or detect_source_type(tree, suffix)
-    bindings = bind(tree, source_type)
+    reading = read_program(code, language, name, path, source_type)
+    tree, bindings = reading.tree, reading.bindings
 
     known: dict[int, Known] = {}
     warnings: list[str] = []
-    if input_map:
-        path = Path(source) if isinstance(source, os.PathLike) else None
+    if input_map and is_script(language):
         known |= _from_own_map(tree, bindings, name, path, warnings)
     if pin is not None:
         from namewright.references.pins import check_pins, pinned_names, read_pins
@@ -109,8 +104,8 @@ def recover(
 
     progress("naming", 0.2)
     proposing = partial(propose, tree, bindings, model, references, known)
-    hazards, proposals = _hazards_and_proposals(tree, source_type, bindings, proposing, rename_all, progress)
-    program = Program(tree, dialect, source_type, bindings, hazards)
+    hazards, proposals = _hazards_and_proposals(reading, proposing, rename_all, progress)
+    program = reading.with_hazards(hazards)
     choices = choose_names(program, proposals.candidates, min_confidence, proposals.settled)
     if pin is not None:
         check_pins(pins, pinned, program, choices, name)
@@ -121,6 +116,7 @@ def recover(
 
 
 def written(filename: str, naming: Naming, warnings: list[str], *, layout: bool) -> Recovery:
+    layout = layout and is_script(naming.program.dialect)
     with self_checking(filename):
         return Recovery(filename, naming, rewrite(naming.program, naming.names, layout=layout), warnings)
 
@@ -152,9 +148,7 @@ def _from_own_map(
 
 
 def _hazards_and_proposals(
-    tree: Tree,
-    source_type: SourceType,
-    bindings: Bindings,
+    reading: Reading,
     proposing: Callable[[Mask, Callable[[float], None]], Proposals],
     rename_all: bool,
     progress: Progress,
@@ -163,8 +157,8 @@ def _hazards_and_proposals(
 
     Hazards stay on this thread, whose heap has the room that the parser left.
     """
-    hidden = looks_machine_made(tree, bindings)
-    hazards = find_hazards(tree, source_type, bindings) if rename_all else None
+    hidden = reading.find_machine_made()
+    hazards = reading.find_hazards() if rename_all else None
     if hazards:
         hidden |= ~np.isin(np.arange(len(hidden)), list(hazards.kept))
     is_abandoned = False
@@ -177,15 +171,15 @@ def _hazards_and_proposals(
     with ThreadPoolExecutor(1) as pool:
         try:
             naming = pool.submit(proposing, hidden, report)
-            return hazards or find_hazards(tree, source_type, bindings), naming.result()
+            return hazards or reading.find_hazards(), naming.result()
         finally:
             is_abandoned = True
 
 
-def _check_options(min_confidence: float, source_type: SourceType | None, dialect: Dialect | None) -> None:
+def _check_options(min_confidence: float, source_type: SourceType | None, dialect: AnyDialect | None) -> None:
     if not 0 <= min_confidence <= 1:
         raise NamewrightError(f"the minimum confidence is {min_confidence}, not between 0 and 1")
-    for given, allowed in ((source_type, get_args(SourceType)), (dialect, get_args(Dialect))):
+    for given, allowed in ((source_type, get_args(SourceType)), (dialect, get_args(AnyDialect))):
         if given is not None and given not in allowed:
             raise NamewrightError(f"{given!r} is not one of {', '.join(allowed)}")
 
@@ -198,6 +192,6 @@ def _content(source: str | bytes | os.PathLike[str]) -> bytes:
     if isinstance(source, bytes):
         return source
     # `app.min.js` is a valid program too, and would come back unchanged without a word.
-    if source.endswith(tuple(DIALECTS)) and os.path.isfile(source):  # noqa: PTH113 (never raises)
+    if os.path.isfile(source) and dialect_of(source):  # noqa: PTH113 (never raises)
         raise NamewrightError(f"{source}: a str is taken for code; pass Path({source!r}) to read the file")
     return source.encode(errors="surrogatepass")

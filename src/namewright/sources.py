@@ -8,6 +8,7 @@ from typing import BinaryIO, cast
 from namewright.errors import NamewrightError
 from namewright.files import reporting
 from namewright.languages.javascript.functions import JAVASCRIPT, TYPESCRIPT
+from namewright.languages.registry import language_of
 from namewright.syntax.grammar import Dialect
 
 MAX_INPUT_BYTES = 50 * 2**20
@@ -41,7 +42,7 @@ def checked_source(content: bytes, name: str) -> bytes:
 
 
 def source_files(folder: Path, skip: Path) -> Iterator[Path]:
-    """The JavaScript and TypeScript below a folder, outside `skip`, `node_modules` and `.git`.
+    """The source files below a folder, outside `skip`, `node_modules` and `.git`.
 
     A folder that cannot be listed is given too, so that reading it reports why.
     """
@@ -52,5 +53,5 @@ def source_files(folder: Path, skip: Path) -> Iterator[Path]:
             for name in folders
             if name not in NEVER_ENTERED and Path(parent, name).resolve() != skip.resolve()
         )
-        yield from (Path(parent, name) for name in sorted(names) if Path(name).suffix.lower() in DIALECTS)
+        yield from (Path(parent, name) for name in sorted(names) if language_of(name))
     yield from (Path(error.filename) for error in unlisted)

@@ -15,11 +15,11 @@ from namewright.cli.terminal import complain, counted, favour_threads, say, show
 from namewright.errors import NamewrightError
 from namewright.files import is_same_file, reporting, write_atomically
 from namewright.languages.javascript.source_type import SourceType
+from namewright.languages.reading import AnyDialect, dialect_of
 from namewright.outputs import FileReport
 from namewright.recovery import Options, read_references, recover
 from namewright.results import Origin
 from namewright.sources import DIALECTS, read_stream
-from namewright.syntax.grammar import Dialect
 
 if TYPE_CHECKING:
     from namewright.references.pins import Pins
@@ -42,7 +42,7 @@ def recover_command(
         bool, typer.Option("--all", help="Rename every local that can be, not only machine-made names.")
     ] = False,
     layout: Annotated[
-        bool, typer.Option("--format/--no-format", help="Lay the code out for reading, or keep its layout.")
+        bool, typer.Option("--format/--no-format", help="Lay JavaScript out for reading, or keep its layout.")
     ] = True,
     min_confidence: Annotated[
         float, typer.Option(min=0, max=1, help="Keep the old name where the new one is less sure than this.")
@@ -73,13 +73,13 @@ def recover_command(
         typer.Option(help="A script's top-level names are globals, and stay. Detected by default."),
     ] = None,
     dialect: Annotated[
-        Dialect | None, typer.Option(help="By default the suffix decides; stdin is JavaScript.")
+        AnyDialect | None, typer.Option(help="By default the suffix decides; stdin is JavaScript.")
     ] = None,
     model: ModelFile = None,
     jobs: Jobs = None,
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Print no summary.")] = False,
 ) -> None:
-    """Give readable names to minified JavaScript, JSX or TypeScript."""
+    """Give readable names to minified JavaScript, TypeScript or Python, or decompiled Java, C# or C."""
     started = time.perf_counter()
     favour_threads()
     options = Options(
@@ -93,7 +93,7 @@ def recover_command(
         input_map=input_map,
     )
     output = None if output == _STREAM else output
-    if names and names.suffix.lower() in DIALECTS:
+    if names and dialect_of(names):
         raise NamewrightError(f"{names}: --names writes JSON, and will not put it in a source file")
     indexes = [path for path in reference or () if path.suffix.lower() not in DIALECTS and not path.is_dir()]
     for index in indexes:

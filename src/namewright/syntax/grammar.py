@@ -16,6 +16,7 @@ GrammarName = Dialect | Literal["java", "python", "c_sharp", "c"]
 
 @dataclass(frozen=True)
 class Grammar:
+    name: GrammarName
     language: tree_sitter.Language
     kind_names: tuple[str, ...]  # the last is "ERROR"
     field_names: tuple[str, ...]
@@ -33,7 +34,7 @@ def load_grammar(name: GrammarName) -> Grammar:
         for kind in range(language.node_kind_count)
     )
     fields = (language.field_name_for_id(field + 1) or "" for field in range(language.field_count))
-    return Grammar(language, (*kinds, "ERROR"), ("", *fields))
+    return Grammar(name, language, (*kinds, "ERROR"), ("", *fields))
 
 
 def flatten(parsed: tree_sitter.Tree, grammar: Grammar, source: bytes) -> Tree:
@@ -63,5 +64,7 @@ def flatten(parsed: tree_sitter.Tree, grammar: Grammar, source: bytes) -> Tree:
             above = parents[above]
 
     np.minimum(kind, len(grammar.kind_names) - 1, out=kind)  # tree-sitter numbers errors 65535
-    tree = Tree(source, grammar.kind_names, grammar.field_names, kind, field, parent, stop, start, end)
+    tree = Tree(
+        source, grammar.name, grammar.kind_names, grammar.field_names, kind, field, parent, stop, start, end
+    )
     return tree.spanning_leaves()

@@ -66,6 +66,7 @@ class Tree:
     """
 
     source: bytes
+    grammar: str
     kind_names: tuple[str, ...]
     field_names: tuple[str, ...]  # "" at index 0, for a node in no field
     kind: NDArray[np.uint16]
