@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from namewright.languages.bindings import FREE, Bindings, Candidate
 from namewright.languages.hazards import KeptBecause
-from namewright.languages.renamable import Renamable
+from namewright.languages.renamable import NamingRules, Renamable
 from namewright.languages.spans import spans
 
 _GOOD_SHARE = 0.02  # below this share of the best candidate's probability, a number reads better
@@ -36,17 +36,17 @@ def choose_names(
     bindings, rules = program.bindings, program.rules
     claims = Claims(bindings, program.hazards.moved_uses)
     chosen: dict[int, Choice] = {}
-    options: dict[int, list[Candidate]] = {}
+    options: dict[int, list[Candidate]] = {}  # the best, and once that is taken the other good ones
+    rankings: dict[int, Sequence[Candidate]] = {}
     turn = {binding: place - len(settled) - 1 for place, binding in enumerate(settled)}
     for binding, name in enumerate(bindings.names):
         reason = program.hazards.kept.get(binding)
         if reason is None:
             ranked = candidates.get(binding, ())
             ranked = ranked if binding in turn else rules.conventional(binding, ranked)
-            best = next((option for option in ranked if rules.allows(binding, option[0])), None)
+            best = _first_allowed(rules, binding, ranked)
             if best is not None and best[1] >= min_confidence:
-                floor = max(min_confidence, best[1] * _GOOD_SHARE)
-                options[binding] = [best, *(o for o in ranked if o[1] >= floor and o is not best)]
+                options[binding], rankings[binding] = [best], ranked
                 continue
             reason = KeptBecause.NO_CANDIDATE if best is None else KeptBecause.UNSURE
         chosen[binding] = Choice(name, kept=reason)
@@ -57,11 +57,15 @@ def choose_names(
     outbid = []
     while queue:
         _, binding, rank = heapq.heappop(queue)
-        name, probability = options[binding][rank]
+        name, probability = option = options[binding][rank]
         if claims.is_open(binding, name) and (rank == 0 or rules.allows(binding, name)):
             chosen[binding] = Choice(name, probability)
             claims.take(binding, name)
-        elif rank + 1 < len(options[binding]):
+            continue
+        if rank == 0:
+            floor = max(min_confidence, probability * _GOOD_SHARE)
+            options[binding] += [o for o in rankings[binding] if o[1] >= floor and o is not option]
+        if rank + 1 < len(options[binding]):
             heapq.heappush(queue, (-options[binding][rank + 1][1], binding, rank + 1))
         else:
             outbid.append(binding)
@@ -93,6 +97,13 @@ def choose_names(
             if chosen[rival].name == name != bindings.names[rival]
         ]
     return [chosen[binding] for binding in range(len(bindings))]
+
+
+def _first_allowed(rules: NamingRules, binding: int, ranked: Sequence[Candidate]) -> Candidate | None:
+    for option in ranked:
+        if rules.allows(binding, option[0]):
+            return option
+    return None
 
 
 def _numbered(stem: str, number: int) -> str:

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from namewright.syntax.positions import line_starts
-from namewright.syntax.tree import Indices, Mask, Tree, count_before
+from namewright.syntax.tree import Indices, Mask, Tree, count_before, is_among
 
 
 class Nodes:
@@ -14,10 +14,10 @@ class Nodes:
     def __init__(self, tree: Tree, index: Indices) -> None:
         self.index = index
         self._names = tree.kind_names
-        self._kind = tree.kind[index].astype(np.intp)
+        self._kind = tree.kind[index]
 
     def are(self, *names: str) -> Mask:
-        return np.array([name in names for name in self._names]).take(self._kind)
+        return is_among(self._kind, self._names, names)
 
 
 class Gaps:

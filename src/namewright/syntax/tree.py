@@ -33,7 +33,7 @@ def chain_ends(step: NDArray[Any]) -> NDArray[Any]:
     return step
 
 
-def _is_among(codes: NDArray[np.uint16] | NDArray[np.uint8], names: Names, wanted: Names) -> Mask:
+def is_among(codes: NDArray[np.uint16] | NDArray[np.uint8], names: Names, wanted: Names) -> Mask:
     """Whether each code stands for one of the wanted names."""
     matching = [code for code, name in enumerate(names) if name in wanted]
     if len(matching) > _COMPARISONS_PER_LOOKUP:
@@ -81,10 +81,10 @@ class Tree:
 
     def is_kind(self, *names: str, at: Indices | None = None) -> Mask:
         """For every node, or for the nodes `at`: whether it is of one of these kinds."""
-        return _is_among(self.kind if at is None else self.kind[at], self.kind_names, names)
+        return is_among(self.kind if at is None else self.kind[at], self.kind_names, names)
 
     def in_field(self, *names: str, at: Indices | None = None) -> Mask:
-        return _is_among(self.field if at is None else self.field[at], self.field_names, names)
+        return is_among(self.field if at is None else self.field[at], self.field_names, names)
 
     def find(self, *names: str) -> Indices:
         """The nodes of these kinds, in source order."""

@@ -1,6 +1,6 @@
 """The cell that stands for each expression, and the key that each property name stands for."""
 
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,6 +41,14 @@ _WITH_OWN_CELL = (
 )
 
 
+def _parents_and_children(tree: Tree, field: str) -> tuple[Indices, Indices]:
+    """Sorted by parent. An entry for every node and field would take a third of the analysis's memory."""
+    children = where(tree.in_field(field))
+    children = children[np.argsort(tree.parent[children], kind="stable")]
+    missing = np.int32(NOTHING)  # so that every search ends on an entry
+    return np.append(missing, tree.parent[children]), np.append(missing, children)
+
+
 class Cells:
     """Cells are numbered as nodes are, and what has no node of its own borrows one that nothing else needs.
 
@@ -52,7 +60,7 @@ class Cells:
 
     def __init__(self, tree: Tree, bindings: Bindings) -> None:
         self.tree = tree
-        self._children = cache(tree.child_by_field)
+        self._children = cache(partial(_parents_and_children, tree))
         self.functions = tree.find(*FUNCTIONS)
         self._function_nest = Nest(self.functions, tree.stop[self.functions])
         self._items: dict[str, tuple[Indices, Indices]] = {}
@@ -110,7 +118,12 @@ class Cells:
         return free_variables, np.unique(function)
 
     def child(self, nodes: Indices, field: str) -> Indices:
-        return self._children(field)[nodes] if len(nodes) else nodes
+        """For each node, its last child in that field, or -1."""
+        if not len(nodes):
+            return nodes
+        parents, children = self._children(field)
+        at = np.searchsorted(parents, nodes, "right") - 1
+        return np.where(parents[at] == nodes, children[at], NOTHING)
 
     def of_child(self, nodes: Indices, field: str) -> Indices:
         return self.of[self.child(nodes, field)]
