@@ -17,7 +17,6 @@ from namewright.languages.reading import dialect_of, is_script
 from namewright.recovery import Options, read_references, recover
 from namewright.results import NAMES_FORMAT_VERSION, Name, Origin, Recovery, stamp_of
 from namewright.sources import source_files
-from namewright.variable_models import load_model
 from namewright.workers import Progress, in_processes, no_progress
 
 if TYPE_CHECKING:
@@ -128,6 +127,8 @@ def recover_folder(
     if not in_place and (clash := next((out for _, out in tasks if out.resolve() in inputs), None)):
         raise NamewrightError(f"{clash}: is an input; choose another output folder, or pass --in-place")
     if isinstance(model := options.get("model"), str | Path):
+        from namewright.variable_models import load_model  # late, so that `recover` can parse meanwhile
+
         options["model"] = load_model(model)
     if (pin := options.get("pin")) is not None:
         from namewright.references.pins import read_pins

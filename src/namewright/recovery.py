@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Mapping
 from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, get_args
@@ -11,22 +12,23 @@ import numpy as np
 
 from namewright.errors import NamewrightError, self_checking
 from namewright.files import Paths
+from namewright.forks import can_fork, in_fork
 from namewright.languages.bindings import Bindings
 from namewright.languages.hazards import Hazards
 from namewright.languages.javascript.source_type import SourceType
 from namewright.languages.reading import AnyDialect, Reading, dialect_of, is_script, read_program
 from namewright.references.maps import mapped_names
-from namewright.references.proposals import Proposals, propose
 from namewright.results import Known, Naming, Recovery
 from namewright.rewrite import choose_names, rewrite
 from namewright.sources import checked_source, read_file
 from namewright.syntax.tree import Mask, Tree
-from namewright.variable_models import VariableModel, load_model
 from namewright.workers import Progress, no_progress
 
 if TYPE_CHECKING:
     from namewright.references.library import References
     from namewright.references.pins import Pins
+    from namewright.references.proposals import Proposals
+    from namewright.variable_models import VariableModel
 
 
 class Options(TypedDict, total=False):
@@ -37,7 +39,7 @@ class Options(TypedDict, total=False):
     min_confidence: float
     source_type: SourceType | None
     dialect: AnyDialect | None
-    model: VariableModel | str | Path | None
+    model: "VariableModel | str | Path | None"
     reference: "References | Paths | None"
     pin: "Pins | Mapping[str, str] | str | os.PathLike[str] | None"
     input_map: bool
@@ -52,7 +54,7 @@ def recover(
     min_confidence: float = 0.0,
     source_type: SourceType | None = None,
     dialect: AnyDialect | None = None,
-    model: VariableModel | str | Path | None = None,
+    model: "VariableModel | str | Path | None" = None,
     reference: "References | Paths | None" = None,
     pin: "Pins | Mapping[str, str] | str | os.PathLike[str] | None" = None,
     input_map: bool = True,
@@ -80,15 +82,19 @@ def recover(
     _check_options(min_confidence, source_type, dialect)
     name = filename or (os.fspath(source) if isinstance(source, os.PathLike) else "<input>")
     code = checked_source(_content(source), name)
-    if isinstance(model, str | Path):
-        model = load_model(model)
     path = Path(source) if isinstance(source, os.PathLike) else None
     language = dialect or dialect_of(name) or "javascript"
     if not is_script(language) and (reference or source_type):
         raise NamewrightError(f"{name}: references and source types are for JavaScript and TypeScript only")
 
     progress("parsing", 0)
-    reading = read_program(code, language, name, path, source_type)
+    parsing = partial(read_program, code, language, name, path, source_type)
+    # The network's code and the model load meanwhile. Only JavaScript's readings can be pickled.
+    with in_fork(parsing) if is_script(language) else nullcontext(parsing) as read:
+        from namewright.references.proposals import propose
+
+        model = _loaded(model)
+        reading = read()
     tree, bindings = reading.tree, reading.bindings
 
     known: dict[int, Known] = {}
@@ -136,6 +142,16 @@ def read_references(
     return references
 
 
+def _loaded(model: "VariableModel | str | Path | None") -> "VariableModel | None":
+    """The default may not be needed, so it is loaded ahead only while a fork is busy."""
+    from namewright.predict.model import default_model
+    from namewright.variable_models import load_model
+
+    if isinstance(model, str | Path):
+        return load_model(model)
+    return default_model() if model is None and can_fork() else model
+
+
 def _from_own_map(
     tree: Tree, bindings: Bindings, name: str, path: Path | None, warnings: list[str]
 ) -> dict[int, Known]:
@@ -149,18 +165,14 @@ def _from_own_map(
 
 def _hazards_and_proposals(
     reading: Reading,
-    proposing: Callable[[Mask, Callable[[float], None]], Proposals],
+    proposing: Callable[[Mask, Callable[[float], None]], "Proposals"],
     rename_all: bool,
     progress: Progress,
-) -> tuple[Hazards, Proposals]:
+) -> tuple[Hazards, "Proposals"]:
     """Hazards take pure Python and names mostly native code, so the two run side by side.
 
-    Hazards stay on this thread, whose heap has the room that the parser left.
+    This thread always has a part, since memory that another frees is not used again by this one.
     """
-    hidden = reading.find_machine_made()
-    hazards = reading.find_hazards() if rename_all else None
-    if hazards:
-        hidden |= ~np.isin(np.arange(len(hidden)), list(hazards.kept))
     is_abandoned = False
 
     def report(done: float) -> None:
@@ -168,10 +180,17 @@ def _hazards_and_proposals(
             raise CancelledError
         progress("naming", 0.3 + done / 3)
 
+    if rename_all:
+        hazards, hidden = reading.find_hazards(), reading.find_machine_made()
+        return hazards, proposing(hidden | ~np.isin(np.arange(len(hidden)), list(hazards.kept)), report)
+    if can_fork():
+        with in_fork(reading.find_hazards) as find_hazards:
+            proposals = proposing(reading.find_machine_made(), report)
+            return find_hazards(), proposals
     with ThreadPoolExecutor(1) as pool:
         try:
-            naming = pool.submit(proposing, hidden, report)
-            return hazards or reading.find_hazards(), naming.result()
+            naming = pool.submit(proposing, reading.find_machine_made(), report)
+            return reading.find_hazards(), naming.result()
         finally:
             is_abandoned = True
 

@@ -14,6 +14,7 @@ from namewright.cli.options import Jobs, ModelFile
 from namewright.cli.terminal import complain, counted, favour_threads, say, showing_progress, warn
 from namewright.errors import NamewrightError
 from namewright.files import is_same_file, reporting, write_atomically
+from namewright.forks import allowing_forks
 from namewright.languages.javascript.source_type import SourceType
 from namewright.languages.reading import AnyDialect, dialect_of
 from namewright.outputs import FileReport
@@ -136,7 +137,7 @@ def recover_command(
         if reference:
             say(_recognised(reports))
     if has_failed:
-        raise typer.Exit(1)
+        sys.exit(1)
 
 
 def _target(source: Path, output: Path | None, in_place: bool) -> Path | None:
@@ -179,7 +180,7 @@ def _recover_one(
         if piped is None:
             source.stat()  # before the references, which may take minutes
     warnings: list[str] = []
-    with showing_progress() as progress:
+    with allowing_forks(jobs != 1), showing_progress(has_thread=False) as progress:
         options["reference"] = read_references(options["reference"], warnings, jobs, progress)
         if piped is None:
             recovery = recover(source, progress=progress, **options)

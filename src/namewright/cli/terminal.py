@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from namewright.workers import Progress
 
 _WARNINGS_SHOWN = 5
+_FRAME_SECONDS = 0.1
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -51,15 +52,24 @@ def counted(count: int, noun: str) -> str:
 
 
 @contextmanager
-def showing_progress(*, log_every: float = float("inf")) -> Iterator[Progress]:
-    """A bar on a terminal. Elsewhere, a line every `log_every` seconds."""
-    if not sys.stderr.isatty():
+def showing_progress(*, log_every: float = float("inf"), has_thread: bool = True) -> Iterator[Progress]:
+    """A bar on a terminal. Elsewhere, a line every `log_every` seconds.
+
+    A thread keeps the bar's clock running, but rules out forks. Without one it is drawn as progress is made.
+    """
+    last = time.monotonic()
+
+    def is_due(interval: float) -> bool:
+        nonlocal last
+        if time.monotonic() - last < interval:
+            return False
         last = time.monotonic()
+        return True
+
+    if not sys.stderr.isatty():
 
         def log(stage: str, done: float) -> None:
-            nonlocal last
-            if time.monotonic() - last >= log_every:
-                last = time.monotonic()
+            if is_due(log_every):
                 say(f"{done:.0%} {stage}")
 
         yield log
@@ -69,6 +79,13 @@ def showing_progress(*, log_every: float = float("inf")) -> Iterator[Progress]:
     columns = (progress.BarColumn(), progress.TaskProgressColumn(), progress.TimeElapsedColumn())
     label = progress.TextColumn("{task.description}", markup=False)
     screen = console.Console(stderr=True)
-    with progress.Progress(*columns, label, console=screen, transient=True, redirect_stdout=False) as bar:
+    with progress.Progress(
+        *columns, label, console=screen, auto_refresh=has_thread, transient=True, redirect_stdout=False
+    ) as bar:
         task = bar.add_task("", total=1)
-        yield lambda stage, done: bar.update(task, description=_plain(stage), completed=done)
+
+        def draw(stage: str, done: float) -> None:
+            refresh = not has_thread and (done == 0 or is_due(_FRAME_SECONDS))
+            bar.update(task, description=_plain(stage), completed=done, refresh=refresh)
+
+        yield draw

@@ -1,17 +1,21 @@
 """The tree-sitter grammars, and the walk that flattens their trees."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import tree_sitter
+from numpy.typing import NDArray
 
+from namewright.forks import can_fork, in_fork, shared_zeros
 from namewright.syntax.tree import Tree
 
 Dialect = Literal["javascript", "typescript", "tsx"]  # the JavaScript grammar reads JSX too
 GrammarName = Dialect | Literal["java", "python", "c_sharp", "c"]
+
+_NODES_WORTH_A_FORK = 200_000
 
 
 @dataclass(frozen=True)
@@ -38,33 +42,52 @@ def load_grammar(name: GrammarName) -> Grammar:
 
 
 def flatten(parsed: tree_sitter.Tree, grammar: Grammar, source: bytes) -> Tree:
-    """The one loop over all nodes. It asks each the least it can, and writes straight into the arrays."""
     count = parsed.root_node.descendant_count
-    kind, field = np.zeros(count, np.uint16), np.zeros(count, np.uint8)
-    parent, start, end = (np.zeros(count, np.int32) for _ in range(3))
-    stop = np.arange(1, count + 1, dtype=np.int32)
-    kinds, fields, parents, stops, starts, ends = (a.data for a in (kind, field, parent, stop, start, end))
+    is_halved = count >= _NODES_WORTH_A_FORK and can_fork()
 
+    def zeros(dtype: type[np.generic]) -> NDArray[Any]:
+        if is_halved:
+            return np.frombuffer(shared_zeros(count * np.dtype(dtype).itemsize), dtype)
+        return np.zeros(count, dtype)
+
+    columns = zeros(np.uint16), zeros(np.uint8), *(zeros(np.int32) for _ in range(4))
+    tree = Tree(source, grammar.name, grammar.kind_names, grammar.field_names, *columns)
+    if is_halved:
+        with in_fork(partial(_walk, parsed, tree, range(count // 2, count))) as finish:
+            _walk(parsed, tree, range(count // 2))
+            finish()
+    else:
+        _walk(parsed, tree, range(count))
+
+    np.maximum(tree.stop, np.arange(1, count + 1, dtype=np.int32), out=tree.stop)  # for the leaves
+    np.minimum(tree.kind, len(grammar.kind_names) - 1, out=tree.kind)  # tree-sitter numbers errors 65535
+    return tree.spanning_leaves()
+
+
+def _walk(parsed: tree_sitter.Tree, tree: Tree, nodes: range) -> None:
+    """The one loop over all nodes. It asks each the least it can, and writes straight into the arrays."""
+    kinds, fields, parents, stops = tree.kind.data, tree.field.data, tree.parent.data, tree.stop.data
+    starts, ends = tree.start.data, tree.end.data
     cursor = parsed.walk()
-    down, right, up = cursor.goto_first_child, cursor.goto_next_sibling, cursor.goto_parent
-    above = 0
-    for index in range(count):
+    cursor.goto_descendant(nodes.start)
+    # The loop climbs by way of `parents`, and the walk that fills in earlier nodes may not have got here.
+    climber, below = cursor.copy(), nodes.start
+    while climber.goto_parent():
+        parents[below] = climber.descendant_index
+        below = parents[below]
+
+    above = parents[nodes.start]
+    for index in nodes:
         node: tree_sitter.Node = cursor.node  # type: ignore[assignment]
         kinds[index] = node.kind_id
         parents[index] = above
         if field_id := cursor.field_id:
             fields[index] = field_id
-        if down():
+        if cursor.goto_first_child():
             above = index
             continue
         starts[index] = node.start_byte
         ends[index] = node.end_byte
-        while not right() and up():
+        while not cursor.goto_next_sibling() and cursor.goto_parent():
             stops[above] = index + 1
             above = parents[above]
-
-    np.minimum(kind, len(grammar.kind_names) - 1, out=kind)  # tree-sitter numbers errors 65535
-    tree = Tree(
-        source, grammar.name, grammar.kind_names, grammar.field_names, kind, field, parent, stop, start, end
-    )
-    return tree.spanning_leaves()

@@ -1,0 +1,103 @@
+"""Running pure Python on a second core, in a copy of this process that has all its data already."""
+
+import mmap
+import os
+import pickle
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
+from typing import BinaryIO, NoReturn, TypeVar
+
+from namewright.errors import NamewrightError
+from namewright.workers import core_count
+
+Result = TypeVar("Result")
+
+_is_allowed = ContextVar("is_allowed", default=False)
+
+
+@contextmanager
+def allowing_forks(is_allowed: bool = True) -> Iterator[None]:
+    """For the command line. A library cannot know what its host's process would make of a fork."""
+    token = _is_allowed.set(is_allowed)
+    try:
+        yield
+    finally:
+        _is_allowed.reset(token)
+
+
+def can_fork() -> bool:
+    """Windows has no fork, macOS's libraries do not survive one, and another thread may hold a lock."""
+    return (
+        _is_allowed.get() and sys.platform == "linux" and threading.active_count() == 1 and core_count() > 1
+    )
+
+
+def shared_zeros(size: int) -> mmap.mmap:
+    """Bytes that a fork and its parent both write to."""
+    try:
+        return mmap.mmap(-1, size)
+    except OSError as error:
+        raise MemoryError from error
+
+
+@contextmanager
+def in_fork(work: Callable[[], Result]) -> Iterator[Callable[[], Result]]:
+    """Starts `work`, and yields a function to call once for its result. Leaving the block ends the fork.
+
+    If there can be no fork, or it fails for a reason that is not the input's, that function does the work.
+    """
+
+    def result() -> Result:
+        try:
+            outcome: Result | NamewrightError = pickle.load(answer)
+        except (EOFError, pickle.UnpicklingError):
+            return work()
+        if isinstance(outcome, NamewrightError):
+            raise outcome
+        return outcome
+
+    with ExitStack() as cleanup:
+        get = work
+        if can_fork():
+            with suppress(OSError):  # no room for another process
+                answer, get = _start(work, cleanup), result
+        yield get
+
+
+def _start(work: Callable[[], object], cleanup: ExitStack) -> BinaryIO:
+    reading, writing = os.pipe()
+    answer = cleanup.enter_context(os.fdopen(reading, "rb"))
+    # Ctrl-C waits until each side is ready for it, or the fork could run on into its parent's code.
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        if not (process := os.fork()):
+            _answer(work, reading, writing, mask)
+        cleanup.callback(_end, process)
+    finally:
+        os.close(writing)
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+    return answer
+
+
+def _answer(work: Callable[[], object], reading: int, writing: int, mask: set[int]) -> NoReturn:
+    try:
+        os.close(reading)  # so that writing fails, and does not wait, if the parent is gone
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        try:
+            outcome = work()
+        except NamewrightError as error:
+            outcome = error
+        with os.fdopen(writing, "wb") as stream:
+            pickle.dump(outcome, stream, pickle.HIGHEST_PROTOCOL)
+    finally:
+        os._exit(0)
+
+
+def _end(process: int) -> None:
+    with suppress(ProcessLookupError, ChildProcessError):  # gone already, if SIGCHLD is ignored
+        os.kill(process, signal.SIGKILL)
+        os.waitpid(process, 0)
