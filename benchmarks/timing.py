@@ -1,11 +1,13 @@
 """Timing whole commands. Needs Linux or macOS."""
 
 import os
+import re
 import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,6 +31,27 @@ def measure(command: Command, folder: Path) -> Cost:
         sys.exit(f"failed: {' '.join(map(str, command))}")
     megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
     return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, megabytes)
+
+
+def megabytes_with_forks(command: Command, folder: Path) -> float:
+    """The peak over all its processes, with shared pages counted once. Sampling slows it, and needs Linux."""
+    peak = 0
+    with subprocess.Popen(
+        command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as process:
+        while process.poll() is None:
+            with suppress(OSError):  # one ended while it was read
+                peak = max(peak, _kibibytes(process.pid))
+            time.sleep(0.01)
+    return peak * 1024 / 1e6
+
+
+def _kibibytes(process: int) -> int:
+    # Children are listed first: a fork after this process is read would have its pages counted twice.
+    home = Path("/proc", str(process))
+    children = [child for path in home.glob("task/*/children") for child in path.read_text().split()]
+    own = re.search(r"^Pss: +(\d+)", (home / "smaps_rollup").read_text(), re.MULTILINE)
+    return int(own[1] if own else 0) + sum(_kibibytes(int(child)) for child in children)
 
 
 def in_turns(commands: dict[str, Command], folder: Path, runs: int) -> dict[str, Cost]:
