@@ -3,15 +3,18 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from namewright.languages.c.tokens import CLOSING, OPENING, Tokens
+from namewright.languages.c.tokens import Tokens, unmatched
 
 _NEVER = ("if 0", "ifdef __cplusplus", "if defined ( __cplusplus )", "if defined __cplusplus")
 _ENDINGS = frozenset(";{}:,")
 
+# How many directives may have changed a macro so far, and the tests up to the branch's own.
+Condition = tuple[int, tuple[str, ...]]
+
 
 class Branch(NamedTuple):
     span: range  # of tokens
-    condition: tuple[str, ...]  # its own directive, and those of the branches before it
+    condition: Condition
 
 
 class Conditional(NamedTuple):
@@ -23,6 +26,7 @@ class Conditional(NamedTuple):
 
 @dataclass
 class _Open:
+    changes: int
     directives: list[range] = field(default_factory=list)
     marks: list[int] = field(default_factory=list)  # how many tokens were shown before each directive
 
@@ -30,12 +34,13 @@ class _Open:
 def choose_branches(tokens: Tokens) -> tuple[list[int], list[Conditional]]:
     """The tokens to parse. Branches follow each other if they are whole statements, else the first stands."""
     shown: list[int] = []
-    conditionals, stack, position = [], list[_Open](), 0
+    conditionals, stack, position, changes = [], list[_Open](), 0, 0
     for directive in tokens.directives:
         shown += range(position, directive.start)
         position, command = directive.stop, tokens.command(directive)
+        changes += command in ("define", "undef", "include")
         if command in ("if", "ifdef", "ifndef"):
-            stack.append(_Open())
+            stack.append(_Open(changes))
         elif not stack or command not in ("elif", "elifdef", "elifndef", "else", "endif"):
             continue
         stack[-1].directives.append(directive)
@@ -54,26 +59,21 @@ def _close(tokens: Tokens, opened: _Open, shown: list[int]) -> Conditional:
     del shown[marks[0] :]
 
     is_exhaustive = tests[-1] == "else"
-    unmatched = [_unmatched([text[token] for token in body]) for body in bodies]
-    braces = {"".join(filter("{}".__contains__, brackets)) for brackets in unmatched}
+    brackets = [unmatched([text[token] for token in body]) for body in bodies]
+    braces = {"".join(filter("{}".__contains__, left)) for left in brackets}
     endings = {text[body[-1]] for body in bodies if body}
     is_loop_body = bool(shown) and text[shown[-1]] == ")" and ";" in endings
-    are_whole = not any(unmatched) and endings <= _ENDINGS and not is_loop_body
+    are_whole = not any(brackets) and endings <= _ENDINGS and not is_loop_body
     for body in bodies if are_whole else bodies[:1]:
         shown += body
     return Conditional(
         range(directives[0].start, directives[-1].stop),
-        [Branch(range(directives[n].stop, directives[n + 1].start), tuple(tests[: n + 1])) for n in live],
+        [
+            Branch(
+                range(directives[n].stop, directives[n + 1].start), (opened.changes, tuple(tests[: n + 1]))
+            )
+            for n in live
+        ],
         is_exhaustive,
         len(braces) > 1 or (not is_exhaustive and (any(braces) or is_loop_body)),
     )
-
-
-def _unmatched(words: list[str]) -> list[str]:
-    brackets: list[str] = []
-    for word in words:
-        if word in CLOSING and brackets and brackets[-1] in OPENING:
-            brackets.pop()
-        elif word in OPENING or word in CLOSING:
-            brackets.append(word)
-    return brackets

@@ -22,6 +22,7 @@ ANNOTATIONS = word_set("__attribute__ __attribute __declspec _Alignas alignas _P
 STAND_INS = {
     **{word: word for word in C.reserved | BASIC_TYPES | word_set("NULL TRUE FALSE _Generic _Atomic")},
     **dict.fromkeys([f"__int{bits}" for bits in (*_BITS, 128)], "long"),
+    "__label__": "goto",
     **dict.fromkeys(word_set("_Bool __auto_type"), "int"),
     **dict.fromkeys(word_set("_Alignof __alignof __alignof__"), "sizeof"),
     **dict.fromkeys(word_set("static_assert _Static_assert"), "x"),
@@ -46,4 +47,5 @@ def is_name(token: str) -> bool:
 
 
 def looks_like_macro(token: str) -> bool:
+    """The outline treats these apart, so they too are neither given nor taken away."""
     return _MACRO_LIKE.fullmatch(token) is not None and token not in KEYWORDS

@@ -16,6 +16,7 @@ from namewright.languages.c.keywords import (
 from namewright.languages.c.tokens import CLOSING, OPENING, is_word, partners
 
 _BEFORE_STATEMENT = frozenset([";", "{", "}", ":", ")", "else", "do"])
+_BEFORE_TYPE = SPECIFIERS | {";", "{", "}"}
 _LOOKAHEAD = 3
 
 
@@ -66,8 +67,10 @@ class _Outliner:
                 shown[at] = "return"
             elif word == "..." and before not in (",", "("):  # a range of cases or of elements
                 shown[at] = "-"
+            elif word[0] == "." and shown[at] == "0" and is_name(before):  # radare2's `fcn.00401000`
+                shown[at] = ""
             elif shown[at] == "x":
-                self._repair_macro(at, before, in_function)
+                (self._repair_in_function if in_function else self._repair_at_top)(at, before)
             before = word if shown[at] else before
         return shown[:-_LOOKAHEAD]
 
@@ -85,35 +88,56 @@ class _Outliner:
             last += 1
         if last in self._closing:
             self._replace(at, self._closing[last], ";" if self._words[last] == "{" else "")
+        else:
+            self._shown[at] = "@"  # Microsoft's `__asm push x` must not pass for a declaration
 
-    def _repair_macro(self, at: int, before: str, in_function: bool) -> None:
-        words, shown = self._words, self._shown
-        is_statement = in_function and before in _BEFORE_STATEMENT
-        if words[at + 1] == "(" and at + 1 in self._closing:
+    def _repair_in_function(self, at: int, before: str) -> None:
+        words, shown, following = self._words, self._shown, self._words[at + 1]
+        is_statement = before in _BEFORE_STATEMENT
+        if following == "(" and at + 1 in self._closing:
             last = self._closing[at + 1]
+            if before.endswith('"') or words[last + 1].startswith('"'):
+                self._replace(at, last, '""')
+                return
             if is_statement and (words[last + 1] == "{" or is_word(words[last + 1])):
                 shown[last] = ") ;"  # a loop, or a statement that brings its own semicolon
-            if in_function and not (is_name(before) or before in BASIC_TYPES):
+            returns_pointer = before == "*" and (words[at - 2] in SPECIFIERS or words[at - 3] in _BEFORE_TYPE)
+            if not (is_name(before) or before in BASIC_TYPES or returns_pointer):
                 self._hide_odd_arguments(at + 1, last)
         elif looks_like_macro(words[at]):
-            following = words[at + 1]
+            is_operand = before in (",", "=", "return") or (before == "(" and words[at - 2] != "for")
             if is_statement and (following == "{" or (self._starts_line[at + 1] and is_word(following))):
                 shown[at] = "x ;"
-            elif self._decorates_declaration(at, before):
+            elif (is_operand and is_name(following)) or self._decorates_declaration(at, before):
                 shown[at] = ""
 
+    def _repair_at_top(self, at: int, before: str) -> None:
+        words, following = self._words, self._words[at + 1]
+        if following == "(" and at + 1 in self._closing:
+            is_trailing = looks_like_macro(words[at]) and (before == ")" or self._follows_declarator(at))
+            if is_trailing or (before in SPECIFIERS and words[at + 2].isdigit()):
+                self._replace(at, self._closing[at + 1], "")
+        elif following == "." and (is_word(before) or before == "*"):  # radare2's `int sym.main()`
+            self._replace(at, at + 2, "x")
+        elif following in BASIC_TYPES or (
+            looks_like_macro(words[at]) and self._decorates_declaration(at, before)
+        ):
+            self._shown[at] = ""
+
     def _decorates_declaration(self, at: int, before: str) -> bool:
-        """As in `API int CALL f(char *RESTRICT text, int size UNUSED)`."""
-        words = self._words
-        following, after = words[at + 1], words[at + 2]
-        if following in SPECIFIERS:
-            return following not in ("const", "volatile")
+        """As in `API int CALL f(char *RESTRICT text, int size UNUSED, int (CALL *g)(void))`."""
+        following, second, third = self._words[at + 1 : at + 4]
+        if following in ("const", "volatile"):
+            return second in SPECIFIERS or (is_name(second) and (third == "*" or is_name(third)))
         if is_name(following):
-            return before in BASIC_TYPES or before == "*" or is_name(after) or after == "*"
-        is_declared = is_name(before) and (
-            words[at - 2] in BASIC_TYPES or words[at - 2] == "*" or is_name(words[at - 2])
-        )
-        return following in (",", ")", ";", "=") and is_declared and self._shown[at - 2] != ""
+            return before in BASIC_TYPES or before == "*" or is_name(second) or second == "*"
+        if following == "*":
+            return before == "(" and self._words[at + 3 : at + 5] == [")", "("] and is_name(second)
+        return following in SPECIFIERS or (following in (",", ")", ";", "=") and self._follows_declarator(at))
+
+    def _follows_declarator(self, at: int) -> bool:
+        kind, name = self._shown[at - 2], self._shown[at - 1]
+        return name == "x" and (kind in BASIC_TYPES or kind in ("*", "x", "const"))
 
     def _hide_odd_arguments(self, opening: int, closing: int) -> None:
         """Types, operators and gaps, which only a macro takes."""

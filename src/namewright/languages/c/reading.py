@@ -53,7 +53,8 @@ def _placed(tree: Tree, source: bytes, pieces: list[str], spans: Indices) -> Tre
     def moved(offsets: Indices) -> Indices:
         piece = np.searchsorted(bounds[:-1], offsets, "right") - 1
         (start, end), inset = spans[piece].T, offsets - bounds[piece]
-        return np.where(offsets + 1 >= bounds[piece + 1], end, np.minimum(start + inset, end))
+        is_at_end = offsets + 1 >= bounds[piece + 1]
+        return np.array(np.where(is_at_end, end, np.minimum(start + inset, end)), np.int32)
 
     return replace(tree, source=source, start=moved(tree.start), end=moved(tree.end)).spanning_leaves()
 

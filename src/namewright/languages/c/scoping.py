@@ -1,21 +1,11 @@
 """How C's variables are found and named."""
 
-import numpy as np
-
 from namewright.languages.c.binder import bind
 from namewright.languages.c.functions import C
-from namewright.languages.c.keywords import KEYWORDS
+from namewright.languages.c.hazards import find_hazards
+from namewright.languages.c.library import is_reserved
+from namewright.languages.c.machine_made import looks_machine_made
 from namewright.languages.c.reading import parse
-from namewright.languages.hazards import Hazards, KeptBecause
 from namewright.languages.scoping import Scoping
 
-SCOPING = Scoping(
-    language=C,
-    parse=parse,
-    bind=bind,
-    find_hazards=lambda tree, bindings, path: Hazards(
-        dict.fromkeys(range(len(bindings)), KeptBecause.UNREAD), np.empty(0, np.int32), frozenset(), []
-    ),
-    looks_machine_made=lambda tree, bindings: np.zeros(len(bindings), bool),
-    is_reserved=KEYWORDS.__contains__,
-)
+SCOPING = Scoping(C, parse, bind, find_hazards, looks_machine_made, is_reserved)

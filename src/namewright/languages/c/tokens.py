@@ -30,6 +30,7 @@ class Tokens:
     start: list[int]  # byte offsets into the source
     end: list[int]
     starts_line: list[bool]
+    is_spaced: list[bool]  # whether whitespace or a comment is before it
     directives: list[range]  # each from its `#` to the end of its line
 
     def words(self, span: range) -> list[str]:
@@ -77,9 +78,10 @@ def tokenize(source: bytes) -> Tokens:
     removed = np.cumsum(np.append(0, splices[:, 1] - splices[:, 0]))
     places = splices[:, 0] - removed[:-1]
     start, end = np.array(spans, np.int64).reshape(-1, 2).T
+    is_spaced = start != np.roll(end, 1)
     start = start + removed[np.searchsorted(places, start, "right")]
     end = end + removed[np.searchsorted(places, end, "left")]
-    return Tokens(text, start.tolist(), end.tolist(), starts_line, directives)
+    return Tokens(text, start.tolist(), end.tolist(), starts_line, is_spaced.tolist(), directives)
 
 
 def partners(words: Sequence[str]) -> dict[int, int]:
@@ -91,3 +93,14 @@ def partners(words: Sequence[str]) -> dict[int, int]:
         elif word in CLOSING and opened:
             closed[opened.pop()] = at
     return closed
+
+
+def unmatched(words: Sequence[str]) -> list[str]:
+    """The brackets that have no partner among these words."""
+    brackets: list[str] = []
+    for word in words:
+        if word in CLOSING and brackets and brackets[-1] in OPENING:
+            brackets.pop()
+        elif word in OPENING or word in CLOSING:
+            brackets.append(word)
+    return brackets
