@@ -1,11 +1,21 @@
 """C#'s local variables, parameters and local functions, and every name that one of them could be."""
 
+import re
+
 import numpy as np
 
 from namewright.languages.bindings import BindingKind, Bindings
 from namewright.languages.csharp.queries import Queries
 from namewright.languages.csharp.reading import spell
-from namewright.languages.lexical import Sight, bind_lexically, children, declare, kind_of
+from namewright.languages.lexical import (
+    Sight,
+    bind_lexically,
+    children,
+    declare,
+    kind_of,
+    matches,
+    tokens_around,
+)
 from namewright.syntax.tree import COMMENTS, Indices, Mask, Tree, where
 
 TYPES = (
@@ -40,13 +50,12 @@ _DECLARING_VARIABLES = (
     *("declaration_pattern", "var_pattern", "recursive_pattern", "list_pattern"),
 )
 _NAMING_NO_VARIABLE = ("labeled_statement", "alias_qualified_name", "member_binding_expression")
+_DISCARD = re.compile(b"@?_")  # or a variable, by rules that it is safer to leave alone
 
 
 def bind(tree: Tree) -> Bindings:
     names = tree.find("identifier", "implicit_parameter")
-    names = names[
-        np.array([text not in (b"_", b"@_") for text in tree.texts(names)], bool)
-    ]  # maybe a discard
+    names = names[~matches(tree, names, _DISCARD)]
     holder = tree.parent[names]
     is_name = tree.in_field("name", at=names)
 
@@ -156,9 +165,7 @@ def _names_no_variable(tree: Tree, names: Indices) -> Mask:
     """Labels, and members that stand with no dot before them."""
     holder = tree.parent[names]
     above = tree.parent[holder]
-    code = tree.leaves[~tree.is_kind(*COMMENTS, at=tree.leaves)]
-    following = np.append(code, 0)[np.searchsorted(code, tree.stop[names])]
-    preceding = code[np.searchsorted(code, names) - 1]
+    preceding, following = tokens_around(tree, names)
 
     is_none = tree.is_kind(*_NAMING_NO_VARIABLE, at=holder) | tree.is_kind("'goto'", at=preceding)
     is_none |= tree.is_kind("generic_name", at=holder) & tree.in_field("name", at=holder)

@@ -1,12 +1,14 @@
 """Java's local variables and parameters, and every name that one of them could be."""
 
+import re
+
 import numpy as np
 
 from namewright.languages.bindings import BindingKind, Bindings
 from namewright.languages.java.patterns import PatternVariables
 from namewright.languages.java.reading import spell
-from namewright.languages.lexical import Declarations, Sight, bind_lexically, declare
-from namewright.syntax.tree import Indices, Tree
+from namewright.languages.lexical import Sight, bind_lexically, declare, matches, tokens_around
+from namewright.syntax.tree import Indices, Tree, where
 
 TYPE_BODIES = ("class_body", "interface_body", "enum_body", "annotation_type_body")
 FIELDS = ("field_declaration", "constant_declaration", "enum_constant")
@@ -18,11 +20,13 @@ _NAMING_NO_VARIABLE = (
     *("labeled_statement", "break_statement", "continue_statement", "scoped_identifier", "record_pattern"),
     *("package_declaration", "import_declaration", "receiver_parameter"),
 )
+_SUPER = re.compile(b"super")
+_UNNAMED = re.compile(b"_")
 
 
 def bind(tree: Tree) -> Bindings:
     names = tree.find("identifier")
-    names = names[np.array([text != b"_" for text in tree.texts(names)], bool)]  # it may name nothing at all
+    names = names[~matches(tree, names, _UNNAMED)]
     holder = tree.parent[names]
     is_name = tree.in_field("name", at=names)
     owner = np.where(tree.is_kind("variable_declarator", at=holder), tree.parent[holder], holder)
@@ -36,7 +40,8 @@ def bind(tree: Tree) -> Bindings:
         return tree.nearest(tree.is_kind(*kinds))[nodes]
 
     local, statement = declared_by("local_variable_declaration")
-    block = tree.parent[statement]
+    is_inside = tree.parent[statement] > 0  # a file that declares no class has its fields at the top
+    local, block = local[is_inside], tree.parent[statement[is_inside]]
     block = np.where(tree.is_kind("switch_block_statement_group", at=block), tree.parent[block], block)
     is_untyped = tree.in_field("parameters", at=names) | tree.is_kind("inferred_parameters", at=holder)
     parameter = np.append(declared_by("formal_parameter", "spread_parameter")[0], names[is_untyped])
@@ -49,7 +54,7 @@ def bind(tree: Tree) -> Bindings:
     members = around(field, *TYPE_BODIES)
     patterns = PatternVariables(tree)
 
-    declarations: Declarations = declare(
+    declarations = declare(
         (local, BindingKind.VAR, block, local),
         (parameter, BindingKind.PARAMETER, function, np.maximum(body[function], parameter)),
         (caught, BindingKind.CATCH, tree.parent[catch], caught),
@@ -62,7 +67,7 @@ def bind(tree: Tree) -> Bindings:
         *map(Sight, field.tolist(), members.tolist(), tree.stop[members].tolist()),
         *patterns.sights,
     ]
-    uses = np.concatenate([_expression_names(tree, names), names_in_doubt(tree)])
+    uses = np.concatenate([_expression_names(tree, names), _misread_as_types(tree)])
     return bind_lexically(tree, tree.find(*_SCOPES), uses, declarations, spell, sights)
 
 
@@ -82,12 +87,18 @@ def _expression_names(tree: Tree, names: Indices) -> Indices:
     return names[is_use & ~np.isin(names, types)]
 
 
-def names_in_doubt(tree: Tree) -> Indices:
-    """The grammar may take them for types though they are variables, as in `(a & b) - c`."""
-    casts = tree.find("cast_expression")
-    operand = tree.child_by_field("value")[casts]
-    token = tree.leaves[np.searchsorted(tree.leaves, operand)]
-    casts = casts[tree.is_kind("'+'", "'-'", "'++'", "'--'", at=token)]
-    is_type = tree.in_field("type") & np.isin(tree.parent, casts)
+def _misread_as_types(tree: Tree) -> Indices:
+    """Names that start an expression in which the grammar sees a type: `(a.b) - c` and `a.b::c`."""
     types = tree.find("type_identifier")
-    return types[tree.within(np.flatnonzero(is_type).astype(np.int32))[types]]
+    before, _ = tokens_around(tree, types)
+    types = types[~tree.is_kind("'.'", at=before)]
+
+    casts = tree.find("cast_expression")
+    operand = tree.leaves[np.searchsorted(tree.leaves, tree.child_by_field("value")[casts])]
+    sums = casts[tree.is_kind("'+'", "'-'", "'++'", "'--'", at=operand)]  # only primitive casts take a sign
+    targets = tree.find("method_reference") + 1
+    targets = targets[tree.is_kind("type_identifier", "scoped_type_identifier", at=targets)]
+    is_type = matches(tree, tree.stop[targets] - 1, _SUPER)
+    is_type |= tree.is_kind("'new'", at=tree.stop[tree.parent[targets]] - 1)
+    misread = np.append(where(tree.in_field("type") & np.isin(tree.parent, sums)), targets[~is_type])
+    return types[tree.within(misread)[types]]

@@ -11,7 +11,7 @@ from namewright.languages.java.reading import parse
 from namewright.languages.language import word_set
 from namewright.languages.scoping import Scoping
 
-_RESERVED = JAVA.reserved | word_set("_ var")
+_RESERVED = JAVA.reserved | word_set("_ var when")
 
 _UNMISTAKABLE = re.compile(
     r"""var\d+(?:_\d+|x+)? | arg\d+ | p_\d+_\d*_? | lvt_\d+_\d+_? | \$\$\d+
