@@ -8,12 +8,8 @@ from namewright.languages.python.occurrences import DEFAULTED, type_parameter_li
 from namewright.syntax.tree import Indices, Mask, Tree, chain_ends, where
 
 FUNCTIONS = ("function_definition", "lambda")
-COMPREHENSIONS = (
-    "list_comprehension",
-    "set_comprehension",
-    "dictionary_comprehension",
-    "generator_expression",
-)
+INLINED = ("list_comprehension", "set_comprehension", "dictionary_comprehension")
+COMPREHENSIONS = (*INLINED, "generator_expression")
 
 
 @dataclass(frozen=True)
