@@ -22,6 +22,7 @@ def named(cases):
 @named(
     {
         "empty file": ("", ""),
+        "form feeds": ("def f():\n a = 1\n\f\n\f a\n\fa", "f a0 a0 a"),
         "globals are free": ("a = 1\ndef f(): return a", "a f a"),
         "use before assignment": ("def f():\n g(a)\n a = 1", "f g a0 a0"),
         "attributes and keywords": ("def f(a): a.a(a=a)", "f a0 a0 a0"),
