@@ -8,7 +8,6 @@ from namewright.languages.bindings import BindingKind, Bindings
 from namewright.languages.hazards import Hazards, KeptBecause
 from namewright.languages.intervals import Nest, enclosing
 from namewright.languages.javascript import jsx
-from namewright.languages.javascript.flow import find_reflection
 from namewright.languages.javascript.occurrences import CLASSES, WRAPPERS, has_child
 from namewright.languages.javascript.source_type import SourceType
 from namewright.languages.javascript.typescript import member_names, moved_uses, typescript_hazards
@@ -20,6 +19,8 @@ SPECIAL_NAMES = frozenset({"arguments", "eval", "undefined", "__proto__"})
 
 
 def find_hazards(tree: Tree, source_type: SourceType, bindings: Bindings) -> Hazards:
+    from namewright.languages.javascript.flow import find_reflection  # large, and often only a fork needs it
+
     exported = _exported(tree, bindings)
     members = member_names(tree, bindings, exported)
     factories = {path[0] for path in jsx.factories(tree)}
