@@ -24,7 +24,8 @@ class Roles:
 def roles_in(tokens: list[Token]) -> Roles:
     roles, words = Roles(), [token.text for token in tokens] + ["", ""]
     closing, names = partners(words), set(filter(is_name, set(words)))
-    temporaries, members_end, instruction_end, is_external = set(), -1, -1, False
+    temporaries, is_external = set(), False
+    members_end = annotation_end = instruction_end = -1
     for at, token in enumerate(tokens):
         word, before, after = token.text, words[at - 1], words[at + 1]
         is_macros = token.origin == FROM_MACRO
@@ -34,7 +35,8 @@ def roles_in(tokens: list[Token]) -> Roles:
                 roles.as_members.add(token.origin)
             if before in BEFORE_OTHER_NAME:
                 continue
-            roles.ordinary.append(token)
+            if at > annotation_end or looks_like_macro(word):
+                roles.ordinary.append(token)
             if after == "(":
                 roles.called.add(word)
             if is_macros:
@@ -46,6 +48,8 @@ def roles_in(tokens: list[Token]) -> Roles:
             members_end = max(members_end, closing.get(at, len(words)))
         elif word in ("extern", ";"):
             is_external = word == "extern"
+        elif word == "__attribute__":
+            annotation_end = closing.get(at + 1, at)
         elif word in ASSEMBLY or word == "_Pragma":
             opening = next((ahead for ahead in range(at + 1, at + 5) if ahead in closing), at)
             instruction_end = closing.get(opening, at)

@@ -30,7 +30,8 @@ class _Finder:
         self._file = preprocess(tree.source)
         self._around = surroundings_of(self._file, path)
         self._kept: dict[int, KeptBecause] = {}
-        self._reserved = set(self._around.macros)
+        known = self._around.declared  # a type's name cannot stand in an old-style list of parameters
+        self._reserved = {*self._around.macros, *known.types, *known.function_types}
 
         definition = tree.find("function_definition")
         is_outermost = np.zeros(len(tree), bool)

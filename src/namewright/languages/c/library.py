@@ -39,7 +39,8 @@ PRELUDE = b"""
 #define list_for_each_entry_safe(item, next, head, member) for ((head); (item)->member; (next))
 """
 
-# Macros without arguments, objects that a header may define as such, and what the library's macros call.
+# Macros without arguments, objects that a header may define as such, what the library's macros call,
+# and its types.
 _TAKEN = word_set(
     """errno h_errno stdin stdout stderr environ optarg optind opterr optopt timezone daylight tzname unix
     linux i386 sun sparc mips vax pixel vector complex imaginary I noreturn and and_eq bitand bitor compl
@@ -49,7 +50,8 @@ _TAKEN = word_set(
     exception_info abnormal_termination memcpy memmove memset memcmp strlen bzero alloca main"""
 )
 _TAKEN_PATTERN = re.compile(
-    r"""_[A-Z_]\w* | sa_(?:handler|sigaction) | sigev_notify_\w+ | if[rca]_\w+ | (?:PRI|SCN)[diouxX]\w+ | M_\w+
+    r"""_[A-Z_]\w* | sa_(?:handler|sigaction) | sigev_notify_\w+ | if[rca]_\w+
+    | \w+_t | va_list | (?:sig)?jmp_buf | fd_set | u_?(?:char|short|int|long) | (?:PRI|SCN)[diouxX]\w+ | M_\w+
     | si_(?:pid|uid|addr|status|value|band|fd|int|ptr|utime|stime|timerid|overrun)""",
     re.VERBOSE,
 )
@@ -94,8 +96,7 @@ FUNCTIONS = word_set(
 }
 
 _OTHER_NAMES = re.compile(
-    r"""\w+_t | FILE | DIR | va_list | (?:sig)?jmp_buf | fd_set | u_?(?:char|short|int|long)
-    | BOOL | BYTE | D?WORD | HANDLE | __\w+__ | __(?:builtin|atomic|sync)_\w+
+    r"""FILE | DIR | BOOL | BYTE | D?WORD | HANDLE | __\w+__ | __(?:builtin|atomic|sync)_\w+
     | (?:pthread|sem|atomic|memory_order|thrd|mtx|cnd)_\w+
     | EOF | BUFSIZ | NAN | INFINITY | HUGE_VAL | CHAR_BIT | CLOCKS_PER_SEC | EXIT_(?:SUCCESS|FAILURE)
     | (?:[SU]?CHAR|U?SHRT|U?INT(?:\d+|PTR|MAX)?|U?L?LONG|S?SIZE|PTRDIFF|RAND|PATH|NAME)_(?:MAX|MIN|C)

@@ -38,4 +38,7 @@ def looks_machine_made(tree: Tree, bindings: Bindings) -> Mask:
 
 def is_decompilers(tree: Tree, bindings: Bindings) -> Mask:
     """The names that no header can know. A minifier's letters are not among them."""
-    return looks_machine_made(tree, bindings) & bindings.named(set(filter(_EITHER.fullmatch, bindings.names)))
+    is_made = looks_machine_made(tree, bindings)
+    if _DECOMPILERS_MARK.search(tree.source):
+        return is_made
+    return is_made & bindings.named(set(filter(_UNMISTAKABLE.fullmatch, bindings.names)))

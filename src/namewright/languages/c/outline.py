@@ -17,7 +17,7 @@ from namewright.languages.c.tokens import CLOSING, OPENING, is_word, partners
 
 _BEFORE_STATEMENT = frozenset([";", "{", "}", ":", ")", "else", "do"])
 _BEFORE_TYPE = SPECIFIERS | {";", "{", "}"}
-_LOOKAHEAD = 3
+_LOOKAHEAD = 4
 
 
 def outline(words: list[str], starts_line: list[bool]) -> list[str]:
@@ -119,6 +119,8 @@ class _Outliner:
                 self._replace(at, self._closing[at + 1], "")
         elif following == "." and (is_word(before) or before == "*"):  # radare2's `int sym.main()`
             self._replace(at, at + 2, "x")
+        elif following == "[" and words[at + 2].isdigit() and is_name(words[at + 4]):
+            self._replace(at + 1, at + 3, "")  # Ghidra's `undefined [16] f()`
         elif following in BASIC_TYPES or (
             looks_like_macro(words[at]) and self._decorates_declaration(at, before)
         ):

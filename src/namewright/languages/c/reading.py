@@ -74,7 +74,9 @@ def _require_some_c(tree: Tree, file: Preprocessed, name: str) -> None:
     leaves = tree.leaves
     wrong = np.union1d(tree.find("ERROR"), leaves[tree.start[leaves] == tree.end[leaves]])
     bodies = tree.child_by_field("body")[tree.find("function_definition")]
+    bodies = bodies[tree.is_kind("')'", "';'", at=bodies - 1) & (tree.parent[tree.parent[bodies]] == 0)]
     declarations = tree.find("declaration", "type_definition")
+    declarations = declarations[tree.parent[declarations] == 0]
     types = tree.child_by_field("type")[declarations]
     is_typed = tree.is_kind("primitive_type", "sized_type_specifier", "struct_specifier", at=types)
     parts = np.concatenate([bodies, declarations[is_typed]])

@@ -1,0 +1,2 @@
+#define from_context (context + 1)
+#define quoted(x) #x

@@ -1,0 +1,2 @@
+#define times_context(n) ((n) * context)
+#define quoted(x) #x
