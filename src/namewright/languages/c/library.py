@@ -52,7 +52,9 @@ _TAKEN = word_set(
 _TAKEN_PATTERN = re.compile(
     r"""_[A-Z_]\w* | sa_(?:handler|sigaction) | sigev_notify_\w+ | if[rca]_\w+
     | \w+_t | va_list | (?:sig)?jmp_buf | fd_set | u_?(?:char|short|int|long) | (?:PRI|SCN)[diouxX]\w+ | M_\w+
-    | si_(?:pid|uid|addr|status|value|band|fd|int|ptr|utime|stime|timerid|overrun)""",
+    | si_(?:pid|uid|addr|status|value|band|fd|int|ptr|utime|stime|timerid|overrun|syscall|pkey|arch)
+    | si_(?:addr_lsb|call_addr|lower|upper) | (?:no|optional|required)_argument | [AP]F_DECnet | L_cuserid
+    | B0 | HZ | [hn]to[hn]l | strnlen | sysconf""",
     re.VERBOSE,
 )
 
