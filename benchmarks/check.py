@@ -17,7 +17,7 @@ from namewright.corpus.feed import sample
 from namewright.languages.forest import Problems, SourceFile, read_forest
 from namewright.languages.registry import language_of
 from namewright.syntax.positions import places_in
-from namewright.variables import Ranking, read_variables
+from namewright.variables import Ranking, Variables
 
 FAULTS = ("variables swapped", "functions swapped", "variable named tmp", "function named foo")
 SURE = 0.8
@@ -43,7 +43,8 @@ def pair_from_one_scope(scopes: dict[int, int], chance: random.Random) -> list[i
 
 def with_variables_renamed(file: SourceFile, chance: random.Random) -> Iterator[Seeded]:
     """By the renamer, so that the program stays the same. It refuses globals and exports."""
-    if not (variables := read_variables(file)) or not (nameable := Ranking(variables).nameable):
+    variables = Variables(file)
+    if not (nameable := Ranking(variables).nameable):
         return
     declared = variables.declared
     lines = [line for line, _ in places_in(file.text, (one.start for one in declared))]
@@ -86,7 +87,7 @@ def measure(file: SourceFile) -> Counter[str]:
     findings = findings_in(file, file.text)
     counts = Counter(finding.rule for finding in findings)
     counts.update(files=1, lines=file.text.count(b"\n"), findings=len(findings))
-    if variables := read_variables(file):
+    if (variables := Variables(file)).declared:
         named = suggest(file.path, code=file.text, kind="variable", top=1)
         for number, one in zip(Ranking(variables).nameable, named, strict=True):
             is_exact = [best.name for best in one.suggestions] == [one.name]

@@ -7,7 +7,6 @@ from typing import NamedTuple, TypedDict, Unpack
 import numpy as np
 
 from namewright.errors import NamewrightError
-from namewright.features.graph import build_graph
 from namewright.languages.bindings import Bindings, Candidate
 from namewright.languages.javascript.source_type import SourceType
 from namewright.predict.evidence import Clue, candidates_if_hidden, weigh_clues
@@ -50,7 +49,7 @@ class _Remembering:
         self._ranker: Ranker | None = None
 
     def ranker(self, tree: Tree, bindings: Bindings) -> Ranker:
-        self._ranker = self._ranker or Ranker(self._model, *build_graph(tree, bindings))
+        self._ranker = self._ranker or Ranker.of(self._model, tree, bindings)
         return self._ranker
 
     def rank_bindings(

@@ -31,7 +31,7 @@ from namewright.targets import (
 )
 
 if TYPE_CHECKING:
-    from namewright.variables.seam import Variables
+    from namewright.variables import Variables
 
 Kind = Literal["function", "variable", "all"]
 
@@ -130,13 +130,9 @@ def _suggest_for(
 
 
 def _suggest_variables(file: SourceFile, top: int, line: int | None) -> list[Suggested]:
-    from namewright.variables import LANGUAGES_WITH_VARIABLES, Ranking, read_variables
+    from namewright.variables import Ranking, Variables
 
-    if not (variables := read_variables(file)):
-        raise NothingToName(
-            f"{file.path}: namewright names the variables of {LANGUAGES_WITH_VARIABLES}, "
-            f"and not those of {file.language.title}"
-        )
+    variables = Variables(file)
     ranking, declared = Ranking(variables), variables.declared
     declared_at = places_in(file.text, (one.start for one in declared))
     chosen = ranking.nameable

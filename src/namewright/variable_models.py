@@ -6,11 +6,11 @@ from typing import Protocol
 
 from namewright.errors import NamewrightError, needing_extra
 from namewright.features.front_end import FRONT_END
-from namewright.features.graph import EXTRACTOR_VERSION, build_graph
+from namewright.features.graph import EXTRACTOR_VERSION
 from namewright.features.knowledge import GRAPHS_VERSION
 from namewright.languages.bindings import Bindings, Candidate
 from namewright.predict.archive import open_archive
-from namewright.predict.inference import rank_names
+from namewright.predict.inference import Ranker
 from namewright.predict.model import Model
 from namewright.syntax.tree import Tree
 
@@ -51,5 +51,5 @@ def rank_bindings(
 ) -> dict[int, list[Candidate]]:
     """For each binding that is not `known`, its likeliest names with calibrated confidences, best first."""
     if isinstance(model, Model):
-        return rank_names(model, *build_graph(tree, bindings), known, progress)
+        return Ranker.of(model, tree, bindings).rank(known, progress)
     return model.rank_bindings(tree, bindings, known)

@@ -19,7 +19,7 @@ from namewright.languages.registry import language_named
 from namewright.rewrite.in_place import Replacement
 from namewright.syntax.positions import places_in
 from namewright.targets import Place
-from namewright.variables import Ranking, read_variables
+from namewright.variables import Ranking, Variables
 from namewright.walk import single_file
 
 _OFFERED, _LEAST_OFFERED = 5, 0.02
@@ -44,8 +44,8 @@ class Review:
         self._file = single_file(Path(path), language_named(language) if language else None, content)
         self._settings = settings or Settings.nearest(Path(path).parent)
         self._forest = read_forest(self._file, Problems())
-        self._variables = read_variables(self._file)
-        self._ranking = Ranking(self._variables) if self._variables else None
+        self._variables = Variables(self._file)
+        self._ranking = Ranking(self._variables)
         self._suppressions = Suppressions(self._forest)
         self.mistakes = self._suppressions.mistakes  # in comments that suppress
 
@@ -56,16 +56,15 @@ class Review:
     @cached_property
     def _functions(self) -> list[Subject]:
         subjects = [*function_subjects(self._forest, judged_functions(self._forest))]
-        if self._variables:
-            declared = {one.start: number for number, one in enumerate(self._variables.declared)}
-            for subject in subjects:
-                subject.variable = declared.get(subject.start)
+        declared = {one.start: number for number, one in enumerate(self._variables.declared)}
+        for subject in subjects:
+            subject.variable = declared.get(subject.start)
         return subjects
 
     def _subjects(self, wanted: Collection[Rule]) -> list[Subject]:
         kinds = set(self._settings.kinds)
         subjects = [*self._functions] if "function" in kinds else []
-        if self._variables and self._ranking and kinds - {"function"}:
+        if kinds - {"function"}:
             variables = [*variable_subjects(self._variables, self._ranking)]
             if set(wanted) != {Rule.SWAPPED}:
                 suspects = {
@@ -108,7 +107,9 @@ class Review:
             )
             local = {number: name for number, name in names.items() if number is not None}
             obstacle = (
-                self._obstacle(local) if None not in names else "it is no local that the renamer can change"
+                self._variables.obstacle(local)
+                if None not in names
+                else "it is no local that the renamer can change"
             )
             line, column = places[subject.start]
             finding = Finding(
@@ -120,16 +121,13 @@ class Review:
             found[finding] = {} if obstacle else local
         return found
 
-    def _obstacle(self, names: Mapping[int, str]) -> str | None:
-        return self._variables.obstacle(names) if self._variables else None
-
     def _caution(self, variables: Iterable[int]) -> str | None:
-        declared = self._variables.declared if self._variables else []
+        declared = self._variables.declared
         return next(filter(None, (declared[number].caution for number in variables)), None)
 
     def renames_at(self, line: int, column: int) -> list[Rename]:
         """For the local whose name is at that place or ends there, best first. What mends a finding leads."""
-        if not self._variables or (variable := self._variable_at(line, column)) is None:
+        if (variable := self._variable_at(line, column)) is None:
             return []
         old = self._variables.declared[variable].name
         renames = {
@@ -139,16 +137,13 @@ class Review:
         }
         for name, confidence in self._suggestions(variable)[:_OFFERED]:
             is_worth_it = confidence >= _LEAST_OFFERED and (is_conventional(name) or not says_nothing(name))
-            if name != old and is_worth_it and not self._obstacle({variable: name}):
+            if name != old and is_worth_it and not self._variables.obstacle({variable: name}):
                 renames.setdefault(name, Rename(old, name, confidence, {variable: name}))
         return [*renames.values()]
 
     @cached_property
     def _uses_by_line(self) -> dict[int, list[tuple[int, int, int]]]:
-        uses, by_line = (
-            self._variables.uses if self._variables else [],
-            dict[int, list[tuple[int, int, int]]](),
-        )
+        uses, by_line = self._variables.uses, dict[int, list[tuple[int, int, int]]]()
         for use, (line, column, end) in zip(uses, self._extents(uses), strict=True):
             by_line.setdefault(line, []).append((column, end, use.variable))
         return by_line
@@ -159,7 +154,7 @@ class Review:
         )
 
     def _suggestions(self, variable: int) -> list[Candidate]:
-        if self._ranking and variable in self._ranking.nameable:
+        if variable in self._ranking.nameable:
             return self._ranking.best_names([variable])[variable]
         return next((one.suggestions for one in self._functions if one.variable == variable), [])
 
@@ -194,7 +189,7 @@ class Review:
 
     def _renamed(self, wishes: Iterable[Mapping[int, str]]) -> tuple[dict[int, str], list[Replacement]]:
         names = {variable: name for wish in wishes for variable, name in wish.items()}
-        if not self._variables or not names:
+        if not names:
             return {}, []
         with self_checking(self._file.path):
             return self._variables.rename(names)

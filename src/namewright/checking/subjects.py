@@ -11,8 +11,7 @@ from namewright.languages.forest import Forest
 from namewright.predict.namers import default_function_model
 from namewright.suggestion import Speller
 from namewright.syntax.tree import Mask, where
-from namewright.variables import Ranking
-from namewright.variables.seam import Variables
+from namewright.variables import Ranking, Variables
 
 _STEM = 5
 _OVERRIDES = re.compile(rb"\boverrides?\b", re.IGNORECASE)

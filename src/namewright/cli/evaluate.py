@@ -17,6 +17,9 @@ def evaluate_command(
     dataset: Annotated[Path, typer.Argument(help=DATA_HELP)],
     split: Annotated[Literal["train", "valid", "test"], typer.Option(help="The projects to name.")] = "valid",
     model: ModelFile = None,
+    language: Annotated[
+        str | None, typer.Option(help="For a dataset of variables: its first, or JavaScript if it has any.")
+    ] = None,
     body_only: Annotated[
         bool,
         typer.Option("--body-only", help="Show the function model nothing outside each function's code."),
@@ -31,6 +34,8 @@ def evaluate_command(
     kind = kind_of_data(dataset)
     if body_only and kind != "functions":
         raise NamewrightError("--body-only is for a dataset that `extract --format functions` wrote")
+    if language and kind != "variables":
+        raise NamewrightError("--language is for a dataset of variables")
     with showing_progress(log_every=LOG_SECONDS) as progress:
         if kind == "variables":
             from namewright.corpus.shards import Split
@@ -39,7 +44,10 @@ def evaluate_command(
             from namewright.predict.model import default_model
             from namewright.variable_models import load_model
 
-            bundles, loaded = Split(dataset, split), load_model(model) if model else default_model()
+            bundles, loaded = (
+                Split.of_one_language(dataset, split, language),
+                load_model(model) if model else default_model(),
+            )
             columns = {"": asdict(score(name_split(bundles, loaded, progress)))}
         elif kind == "graphs":
             columns = {"": _scores_on_graphs(dataset, split, model)}

@@ -1,7 +1,7 @@
 """`namewright extract`."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -17,6 +17,9 @@ from namewright.interop.astminer_config import read_astminer_config
 from namewright.interop.writers import Storage
 from namewright.languages.registry import LANGUAGES, language_named
 from namewright.mining.settings import MAX_CONTEXTS, MAX_LENGTH, Label, Mining, Parser
+
+if TYPE_CHECKING:
+    from namewright.corpus.extract import Selection
 
 _SHOWN_PROBLEMS = 10
 
@@ -53,6 +56,12 @@ def extract_command(
     ] = None,
     esbuild: Annotated[
         Path | None, typer.Option(help="For variables and graphs: esbuild, if it is not on the PATH.")
+    ] = None,
+    toolchains: Annotated[
+        Path | None,
+        typer.Option(
+            help="For variables and graphs: a folder whose node_modules has Babel, TypeScript and terser."
+        ),
     ] = None,
     jobs: Jobs = None,
     label: Annotated[Label | None, _mining("What one line stands for. By default, a function.")] = None,
@@ -107,7 +116,9 @@ def extract_command(
     of_tables = {"max_tokens": max_tokens, "max_paths": max_paths}
     languages = [*map(language_named, language or (["python"] if parser == "ast" else LANGUAGES))]
     if config or format not in (None, "variables", "nice2predict"):
-        _refuse({"split_by": split_by}, "--config" if config else f"--format {format}")
+        _refuse(
+            {"split_by": split_by, "toolchains": toolchains}, "--config" if config else f"--format {format}"
+        )
     if config:
         _refuse({"format": format, "language": language, **of_mining, **of_tables}, "--config")
         read = read_astminer_config(config)
@@ -116,8 +127,13 @@ def extract_command(
     elif source is None or output is None:
         raise NamewrightError("extract takes an input and -o FOLDER, or --config FILE")
     elif format is None or format == "variables" or format == "nice2predict":
-        _refuse({"language": language, **of_mining, **of_tables}, f"--format {format or 'variables'}")
-        _extract_variables(source, output, format, project_mb, split_by or "owner", esbuild, jobs)
+        _refuse(of_mining | of_tables, f"--format {format or 'variables'}")
+        _refuse({"language": language} if format == "nice2predict" else {}, "--format nice2predict")
+        # This brings all of `recover`, which mining does without.
+        from namewright.corpus.extract import Selection
+
+        selection = Selection(project_mb, split_by or "owner", languages, toolchains)
+        _extract_variables(source, output, format, selection, esbuild, jobs)
         return
     elif format == "functions":
         _refuse(of_mining | of_tables, "--format functions")
@@ -151,18 +167,16 @@ def _extract_variables(
     corpus: Path,
     output: Path,
     format: str | None,
-    project_mb: float | None,
-    split_by: SplitBy,
+    selection: "Selection",
     esbuild: Path | None,
     jobs: int | None,
 ) -> None:
-    # These bring all of `recover`, which mining does without.
     from namewright.corpus.bundle_graphs import extract_graphs
-    from namewright.corpus.extract import Extraction, Selection, extract_dataset
+    from namewright.corpus.extract import Extraction, extract_dataset
 
     extract, index = (extract_graphs, "graphs") if format == "nice2predict" else (extract_dataset, "dataset")
     with showing_progress(log_every=LOG_SECONDS) as progress:
-        report = extract(Extraction(corpus, Selection(project_mb, split_by), esbuild, jobs, progress), output)
+        report = extract(Extraction(corpus, selection, esbuild, jobs, progress), output)
     print(f"Variables: {listed(report.bindings)}")
     if report.rejected:
         print(f"{counted(len(report.rejected), 'file')} did not parse; {output / index}.json lists them")

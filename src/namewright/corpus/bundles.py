@@ -1,8 +1,9 @@
 """Joining a project's files as a bundler would, with every local name taken out and kept as the answer."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -32,6 +33,7 @@ _NO_PART_OF_A_BUNDLE = re.compile(r'\A#!.*|^"use strict";$', re.M)
 
 # Until their names are unique, each file is a function of its own.
 _OPEN, _CLOSE = "\nasync function __file__(){\n", "\n};/*__file__*/"
+_HEAD, _TAIL = "(async function(){\n", "\n})();"
 
 
 @dataclass(frozen=True)
@@ -42,10 +44,29 @@ class Bundle:
     names: list[str]
     imports: list[int]  # the locals that stand for another module; they teach, and are not scored
 
+    language = "javascript"
+
+    @classmethod
+    def around(cls, body: str, names: list[str], imports: list[int]) -> Self:
+        return cls(_HEAD + body + _TAIL, names, imports)
+
+    @property
+    def body(self) -> str:
+        return self.code[len(_HEAD) : -len(_TAIL)]
+
     def answers(self, bindings: Bindings) -> tuple[list[str], list[bool]]:
         """For each binding of `code`: its true name, and whether it is scored."""
         numbers, imports = [int(name[1:]) for name in bindings.names], set(self.imports)
         return [self.names[number] for number in numbers], [number not in imports for number in numbers]
+
+
+@dataclass(frozen=True)
+class Files:
+    """What stands for a bundle in the languages that have none."""
+
+    language: str
+    texts: dict[str, str]  # by path
+    names: list[str]  # of their bindings, as the model learns them
 
 
 def make_bundles(files: dict[str, str], rejected: dict[str, str]) -> Iterator[Bundle]:
@@ -98,6 +119,14 @@ def _link(files: list[str]) -> Bundle:
         imports += numbers
         prologues.append("".join(f"var ${number};" for number in numbers))
 
+    renamed = numbered_code(tree, bindings, reached)
+    bodies = (body.removesuffix("};") for body in renamed.split(_OPEN)[1:])
+    code = ";".join(prologue + body for prologue, body in zip(prologues, bodies, strict=True))
+    return Bundle.around(code, names, imports)
+
+
+def numbered_code(tree: Tree, bindings: Bindings, reached: Mapping[str, int]) -> str:
+    """Without comments. Each binding is `$` and its number, and so is each free name that is `reached`."""
     replacements = dict.fromkeys(tree.find("comment").tolist(), b"")
     is_shorthand = tree.is_kind(*SHORTHANDS)
     uses = zip(
@@ -107,10 +136,7 @@ def _link(files: list[str]) -> Bundle:
         number = reached.get(text.decode(), FREE) if binding == FREE else binding
         if number != FREE and text != b"__file__":
             replacements[node] = b"%s:$%d" % (text, number) if is_shorthand[node] else b"$%d" % number
-    renamed = render(tree, replacements, layout=False, verbatim=np.empty(0, np.int32)).text.decode()
-    bodies = (body.removesuffix("};") for body in renamed.split(_OPEN)[1:])
-    code = ";".join(prologue + body for prologue, body in zip(prologues, bodies, strict=True))
-    return Bundle(f"(async function(){{\n{code}\n}})();", names, imports)
+    return render(tree, replacements, layout=False, verbatim=np.empty(0, np.int32)).text.decode()
 
 
 def _original_names(tree: Tree, bindings: Bindings) -> list[str]:

@@ -1,7 +1,7 @@
 """From a corpus of source files to a dataset of bundles and their graphs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -10,23 +10,30 @@ from typing import TypeVar
 import numpy as np
 
 from namewright.corpus import store
-from namewright.corpus.bundles import Bundle, make_bundles
+from namewright.corpus.bundles import Bundle, Files, make_bundles
 from namewright.corpus.esbuild import JSX_MODES, find_esbuild, lower
 from namewright.corpus.feed import sample
 from namewright.corpus.manifest import SplitBy
+from namewright.corpus.scoped import make_examples
 from namewright.corpus.shards import Example, SplitWriter
+from namewright.corpus.toolchains import republish, require_packages
 from namewright.errors import SourceSyntaxError
 from namewright.features.arrays import hash_text, mix
 from namewright.features.graph import EXTRACTOR_VERSION, build_graph
 from namewright.features.labels import describe
 from namewright.languages.javascript.binder import bind
-from namewright.sources import DIALECTS
+from namewright.languages.javascript.functions import JAVASCRIPT, TYPESCRIPT
+from namewright.languages.language import Language
+from namewright.languages.registry import language_of
 from namewright.syntax.parse import parse
 from namewright.workers import Progress, in_processes, no_progress
 
 _TENTHS = ("test", "valid", *["train"] * 8)
 
+_SCRIPTS = {JAVASCRIPT.name, TYPESCRIPT.name}
+
 Made = TypeVar("Made")
+MakeFiles = Callable[[str, dict[str, str], dict[str, str]], Iterator[Made]]
 
 
 @dataclass(frozen=True)
@@ -35,6 +42,8 @@ class Selection:
 
     project_megabytes: float | None = None  # of each training project
     split_by: SplitBy = "owner"  # by file, the training projects alone are dealt out anew
+    languages: Collection[Language] = (JAVASCRIPT, TYPESCRIPT)
+    toolchains: Path | None = None  # the folder of the packages that republish some of each training project
 
 
 @dataclass
@@ -54,13 +63,27 @@ class Extraction:
     progress: Progress = no_progress
 
     def each(
-        self, make: Callable[[str, Bundle], Made], report: ExtractionReport
+        self,
+        make: Callable[[str, Bundle], Made],
+        report: ExtractionReport,
+        make_files: MakeFiles[Made] | None = None,
     ) -> Iterator[tuple[str, str, Made]]:
-        """For each bundle: its split, its project, and what `make` gives. Bad input fails at once."""
+        """For each bundle: its split, its project, and what `make` gives. Bad input fails at once.
+
+        The languages that have no bundles go to `make_files`.
+        """
         projects = store.read_index(self.corpus, "corpus")["projects"]
         if self.selection.split_by == "file":
             projects = [project for project in projects if project["split"] == "train"]
-        work = partial(_extract_project, self.corpus, self.selection, find_esbuild(self.esbuild), make)
+        names = {language.name for language in self.selection.languages}
+        projects = [project for project in projects if names.intersection(project.get("languages", names))]
+        has_scripts = any(
+            _SCRIPTS.intersection(names, project.get("languages", names)) for project in projects
+        )
+        if self.selection.toolchains:
+            require_packages(self.selection.toolchains)
+        esbuild = find_esbuild(self.esbuild) if has_scripts else ""
+        work = partial(_extract_project, self.corpus, self.selection, esbuild, make, make_files)
 
         def results() -> Iterator[tuple[str, str, Made]]:
             for number, (made, rejected) in enumerate(in_processes(work, projects, self.jobs)):
@@ -74,7 +97,7 @@ class Extraction:
 
 def extract_dataset(extraction: Extraction, output: Path) -> ExtractionReport:
     report = ExtractionReport()
-    examples = extraction.each(_with_example, report)
+    examples = extraction.each(_with_example, report, make_examples)
     store.begin(output, "dataset")
     writers: dict[str, SplitWriter] = {}
     for split, project, (bundle, example) in examples:
@@ -93,30 +116,58 @@ def _extract_project(
     selection: Selection,
     esbuild: str,
     make: Callable[[str, Bundle], Made],
+    make_files: MakeFiles[Made] | None,
     project: dict[str, str],
 ) -> tuple[list[tuple[str, str, Made]], dict[str, str]]:
-    name, files = project["name"], store.read_json(corpus / project["file"])["files"]
-    scripts = {path: text for path, text in files.items() if path.endswith(tuple(DIALECTS))}
-    if project["split"] == "train" and selection.project_megabytes:
-        scripts = {path: scripts[path] for path in sample(scripts, selection.project_megabytes)}
-    lowered = lower(scripts, esbuild, JSX_MODES[hash_text(name) % len(JSX_MODES)])
-    parts: defaultdict[tuple[str, str], dict[str, str]] = defaultdict(dict)
-    for path, code in lowered.files.items():
-        # Each tenth is bundled as a project of its own, so that training meets what testing will.
-        tenth = int(mix(name, path)[0]) % len(_TENTHS)
-        by_file = _TENTHS[tenth], f"{name} {tenth}"
-        parts[by_file if selection.split_by == "file" else (project["split"], name)][path] = code
+    name, by_language = project["name"], _files_of(corpus, project, selection)
+    lowered = lower(
+        by_language.pop(Bundle.language, {}), esbuild, JSX_MODES[hash_text(name) % len(JSX_MODES)]
+    )
     made = []
-    bundles = ((*part, one) for part in parts for one in make_bundles(parts[part], lowered.rejected))
-    for number, (split, part, bundle) in enumerate(bundles):
-        try:
-            made.append((split, part, make(part, bundle)))
-        except SourceSyntaxError as error:
-            lowered.rejected[f"bundle {number}"] = error.cause
+    for (split, part), files in _dealt(lowered.files, project, selection).items():
+        bundles = [*make_bundles(files, lowered.rejected)]
+        if split == "train" and selection.toolchains:
+            bundles += republish(part, files, selection.toolchains)
+        for number, bundle in enumerate(bundles):
+            try:
+                made.append((split, part, make(part, bundle)))
+            except SourceSyntaxError as error:
+                lowered.rejected[f"bundle {number} of {part}"] = error.cause
+    for language, texts in by_language.items():
+        for (split, part), files in _dealt(texts, project, selection).items():
+            made += [
+                (split, part, one)
+                for one in (make_files(language, files, lowered.rejected) if make_files else ())
+            ]
     return made, lowered.rejected
 
 
-def _with_example(project: str, bundle: Bundle) -> tuple[Bundle, Example]:
+def _files_of(corpus: Path, project: dict[str, str], selection: Selection) -> dict[str, dict[str, str]]:
+    """By language and path."""
+    files = store.read_json(corpus / project["file"])["files"]
+    files = {path: text for path, text in files.items() if language_of(path) in selection.languages}
+    is_thinned = project["split"] == "train" and selection.project_megabytes
+    by_language: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for path in sample(files, selection.project_megabytes) if is_thinned else files:
+        if language := language_of(path):
+            by_language[Bundle.language if language.name in _SCRIPTS else language.name][path] = files[path]
+    return by_language
+
+
+def _dealt(
+    files: dict[str, str], project: dict[str, str], selection: Selection
+) -> dict[tuple[str, str], dict[str, str]]:
+    """By split and project. Each tenth is a project of its own, so that training meets what testing will."""
+    name = project["name"]
+    parts: defaultdict[tuple[str, str], dict[str, str]] = defaultdict(dict)
+    for path, code in files.items():
+        tenth = int(mix(name, path)[0]) % len(_TENTHS)
+        by_file = _TENTHS[tenth], f"{name} {tenth}"
+        parts[by_file if selection.split_by == "file" else (project["split"], name)][path] = code
+    return parts
+
+
+def _with_example(project: str, bundle: Bundle) -> tuple[Bundle | Files, Example]:
     return bundle, make_example(bundle)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import cast
 
 from namewright.corpus import store
 from namewright.corpus.kinds import graph_file, kind_of_data
@@ -24,10 +25,11 @@ def graphs_of(data: Path, split: str) -> Iterator[KnowledgeGraph]:
     elif (kind := kind_of_data(data)) == "variables":
         # These bring all of `recover`, which files of graphs do without.
         from namewright.corpus.bundle_graphs import bundle_graph
+        from namewright.corpus.bundles import Bundle
         from namewright.corpus.shards import Split
 
-        bundles = Split(data, split)
-        graphs = map(bundle_graph, bundles.projects, bundles.bundles())
+        bundles = Split(data, split, Bundle.language)
+        graphs = map(bundle_graph, bundles.projects, cast(Iterator[Bundle], bundles.bundles()))
     elif kind == "graphs":
         graphs = read_graphs(data := graph_file(data, split))
     else:

@@ -3,7 +3,7 @@
 No binding's own name enters it, so it is the same for every renaming of a program.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,6 +22,7 @@ from namewright.features.arrays import (
     stable_order,
 )
 from namewright.features.edges import STEP, Edges, join
+from namewright.features.glossaries import GLOSSARIES
 from namewright.features.labels import describe
 from namewright.features.outline import Outline, outline
 from namewright.languages.bindings import BindingKind, Bindings
@@ -67,6 +68,7 @@ def build_graph(tree: Tree, bindings: Bindings) -> tuple[Graph, list[str]]:
     far = [
         *neighbours.surroundings(paths, declaration[declaration > 0], title),
         *neighbours.contents(paths, title),
+        *neighbours.declared_types(shape),
     ]
     chunks = _edges_by_chunk(paths, uses, declaration, join([*far, peers.peers(shape, title, anchor)]))
     edges = join(_select(chunk, len(shape.labels)) for chunk in chunks)
@@ -83,7 +85,7 @@ def build_graph(tree: Tree, bindings: Bindings) -> tuple[Graph, list[str]]:
     path_rows.put(cell, path)
     target_rows.put(cell, edges.target - len(shape.labels) * to_variable)
     graph = Graph(
-        traits=_traits(paths, bindings, uses, declaration),
+        traits=_traits(paths, bindings, uses, declaration, tree.grammar),
         anchor=anchor,
         label_path=path_rows[:, :LABEL_EDGES],
         label_target=target_rows[:, :LABEL_EDGES],
@@ -94,6 +96,23 @@ def build_graph(tree: Tree, bindings: Bindings) -> tuple[Graph, list[str]]:
         mentions=np.bincount(shape.label, minlength=len(shape.labels)).astype(np.int32),
     )
     return graph, shape.labels
+
+
+def side_by_side(graphs: Sequence[Graph]) -> Graph:
+    """One graph of several files, with no edge between them."""
+    rows_of = {"anchor": "labels", "label_target": "labels", "variable_target": "anchor"}
+    rows_of |= {"label_path": "paths", "variable_path": "paths"}
+    parts = {}
+    for name in vars(graphs[0]):
+        arrays = [getattr(graph, name) for graph in graphs]
+        if table := rows_of.get(name):
+            offsets = np.cumsum([0, *(len(getattr(graph, table)) for graph in graphs[:-1])]).tolist()
+            stays = -1 if table == "anchor" else 0  # row 0 of paths and labels is padding
+            arrays = [
+                np.where(one == stays, one, one + offset) for one, offset in zip(arrays, offsets, strict=True)
+            ]
+        parts[name] = np.concatenate(arrays)
+    return Graph(**parts)
 
 
 def _declarations(shape: Outline, uses: Integers, binding_count: int) -> Integers:
@@ -145,7 +164,9 @@ def _select(edges: Edges, label_count: int) -> Edges:
     return edges.take(order[ranked[fits]])
 
 
-def _traits(paths: neighbours.Paths, bindings: Bindings, uses: Integers, declaration: Integers) -> Hashes:
+def _traits(
+    paths: neighbours.Paths, bindings: Bindings, uses: Integers, declaration: Integers, grammar: str
+) -> Hashes:
     shape = paths.outline
     binding = shape.binding[uses]
     # Transpilers and minifiers turn one kind of variable into another.
@@ -162,7 +183,11 @@ def _traits(paths: neighbours.Paths, bindings: Bindings, uses: Integers, declara
     value = shape.child_in("value")[parent]
     traits = (
         mix("uses", kind, magnitude(np.bincount(binding, minlength=len(bindings)))),
-        mix("writes", bindings.kind, np.minimum(writes, 3)),
+        mix(
+            f"writes in {grammar}" if grammar in GLOSSARIES else "writes",
+            bindings.kind,
+            np.minimum(writes, 3),
+        ),
         mix("seat", shape.role[declaration], np.minimum(parameters[parent], 6)),
         mix("declared", paths.chain(declaration, 3)),
         mix(

@@ -134,6 +134,17 @@ def contents(paths: Paths, title: Integers) -> Iterator[Edges]:
     yield Edges(owner, outline.label[sampled], up, down, mix(up, down), np.array(5 * STEP))
 
 
+def declared_types(outline: Outline) -> Iterator[Edges]:
+    typed = outline.typed
+    binding = outline.binding[typed.node]
+    for position, label in enumerate((typed.head, typed.argument)):
+        rows = np.flatnonzero((binding >= 0) & (label > 0))
+        up, down = mix("type", position), mix(typed.shape[rows], position)
+        yield Edges(
+            binding[rows], label[rows], up, down, mix(down, outline.place[typed.node[rows]]), np.array(0)
+        )
+
+
 def titles(outline: Outline) -> Integers:
     """The leaf that each function, class, object and array goes by: its name, key or assignee. Else 0."""
     is_titled = outline.is_kind("function", "method_definition", "class", "object", "array")

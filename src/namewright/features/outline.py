@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from namewright.features.arrays import Hashes, Integers, hash_text, mix, rank_in_run, stable_order
+from namewright.features.glossaries import GLOSSARIES
+from namewright.features.translation import Types, translate
 from namewright.languages.bindings import Bindings
 from namewright.languages.javascript.occurrences import SHORTHANDS
 from namewright.syntax.tree import Indices, Mask, Tree, chain_ends
@@ -45,6 +48,15 @@ _PLAIN_KIND = {synonym: kind for kind, synonyms in _SYNONYMS.items() for synonym
 _CONSTANTS = {b"!0": b"true", b"!1": b"false", b"void 0": b"undefined"}
 
 
+class Typed(NamedTuple):
+    """The names that are declared with a type. Bundles have none, so TypeScript's are passed over too."""
+
+    node: Integers
+    head: Integers  # a label
+    argument: Integers  # a label, or 0
+    shape: Hashes
+
+
 @dataclass(frozen=True)
 class Outline:
     """Nodes in pre-order. Node 0 is the root and its own parent."""
@@ -60,6 +72,7 @@ class Outline:
     binding: Integers  # -1 where the node names no local
     label: Integers  # an index into `labels`
     labels: list[str]  # what stays known after minification: properties, globals and literals; "" first
+    typed: Typed
 
     def __len__(self) -> int:
         return len(self.parent)
@@ -111,6 +124,9 @@ class Outline:
 
 
 def outline(tree: Tree, bindings: Bindings) -> Outline:
+    types = Types(np.empty(0, np.int32), [], [], np.empty(0, np.uint32))
+    if tree.grammar in GLOSSARIES:
+        tree, bindings, types = translate(tree, bindings)
     kind_of = np.array([hash_text(_PLAIN_KIND.get(name, name)) for name in tree.kind_names], np.uint32)
     constants = _spelled_out_constants(tree)
     visible = _visible(tree, constants)
@@ -155,8 +171,13 @@ def outline(tree: Tree, bindings: Bindings) -> Outline:
     depth = (position - np.cumsum(np.bincount(stop, minlength=len(origin) + 1))[:-1]).astype(np.int32)
     labelled = np.flatnonzero((stop == position + 1) & (binding < 0))
     label = np.zeros(len(origin), np.int32)
-    label[labelled], labels = _labels(tree, origin[labelled])
-    return Outline(parent, stop, depth, kind, operator, place, ordinal, role, binding, label, labels)
+    numbers, labels = _labels(tree, origin[labelled], types.head + types.argument)
+    label[labelled], of_types = np.split(numbers, [len(labelled)])
+    typed: tuple[Any, ...] = (before[types.node], *of_types.reshape(2, -1), types.shape)
+    return Outline(
+        parent, stop, depth, kind, operator, place, ordinal, role, binding, label, labels,
+        Typed(*(column[kept[types.node]] for column in typed)),
+    )  # fmt: skip
 
 
 def _spelled_out_constants(tree: Tree) -> Integers:
@@ -204,7 +225,8 @@ def _places(tree: Tree, nodes: Integers, visible: Mask, is_wrapper: Mask) -> tup
     return place, ordinal[seat], is_dropped[tree.nearest(~passes_on)[nodes]]
 
 
-def _labels(tree: Tree, leaves: Indices) -> tuple[Integers, list[str]]:
+def _labels(tree: Tree, leaves: Indices, more: list[bytes]) -> tuple[Integers, list[str]]:
+    """The label of each leaf, and then of each of the `more` texts."""
     quote = tree.is_kind("string", at=leaves).astype(np.int32)
     start = tree.start[leaves] + quote
     end = np.minimum(tree.end[leaves] - quote, start + _MAX_LABEL_BYTES)
@@ -217,6 +239,7 @@ def _labels(tree: Tree, leaves: Indices) -> tuple[Integers, list[str]]:
     numbers = {b"": 0}
     spans = zip(start.tolist(), end.tolist(), strict=True)
     number = [numbers.setdefault(source[first:last], len(numbers)) for first, last in spans]
+    number += [numbers.setdefault(text[:_MAX_LABEL_BYTES], len(numbers)) for text in more]
     distinct: dict[str, int] = {}
     merged = [
         distinct.setdefault(_CONSTANTS.get(text, text).decode(errors="ignore"), len(distinct))

@@ -45,7 +45,10 @@ def _equations(outline: Outline) -> tuple[Integers, Integers]:
 
 
 def anchors(outline: Outline, binding_count: int) -> Integers:
-    """For each binding, the label that it is most plainly equated with (`{map: e}`, `e = a.map`), or 0."""
+    """For each binding, the label that it is most plainly equated with (`{map: e}`, `e = a.map`).
+
+    Failing that, its type, or else 0.
+    """
     left, right = _equations(outline)
     own, other = np.concatenate([right, left]), np.concatenate([left, right])
     head = outline.head[other]
@@ -55,9 +58,10 @@ def anchors(outline: Outline, binding_count: int) -> Integers:
     is_indirect = ~(is_name | outline.is_kind("member_expression"))[other]
     cost = 2 * is_indirect + ~outline.is_kind("pair_pattern")[outline.parent[own]]
     best = cheapest(outline.binding[own], cost, 1)
-    anchor = np.zeros(binding_count, np.int32)
+    anchor = np.zeros(binding_count + 1, np.int32)  # the spare last entry takes the types of fields
+    anchor[outline.binding[outline.typed.node]] = outline.typed.head
     anchor[outline.binding[own[best]]] = outline.label[head[best]]
-    return anchor
+    return anchor[:-1]
 
 
 def _slots(outline: Outline, title: Integers) -> Iterator[tuple[str, Hashes, Integers]]:
@@ -114,6 +118,9 @@ def _slots(outline: Outline, title: Integers) -> Iterator[tuple[str, Hashes, Int
     yield "called back", mix("callback", named[subject], ordinal[parameters]), parameters
     loops = where("left", "for_in_statement")
     yield "iterates", mix("callback", named[outline.stop[loops]], 0), loops
+
+    typed = outline.typed
+    yield "typed", mix("typed", typed.head, typed.argument, typed.shape), typed.node
 
     indices = where("index", "subscript_expression")
     yield "indexes", mix("index", named[parent[indices]]), indices

@@ -21,8 +21,7 @@ def name_forms(label: str) -> list[str]:
     words = _WORD.findall(label)
     if not words or len(words) > _MAX_NAME_WORDS:
         return [label if _IDENTIFIER.fullmatch(label) else "", *[""] * (FORM_COUNT - 1)]
-    shouted = label.isupper()
-    parts = [word.capitalize() if shouted else word[0].upper() + word[1:] for word in words]
+    parts = _capitalised(words, label.isupper())
     whole, last = _camel(parts), parts[-1].lower()
     forms = (
         label if _IDENTIFIER.fullmatch(label) else "",
@@ -42,6 +41,14 @@ def name_forms(label: str) -> list[str]:
         form if form and not form[0].isdigit() and forms.index(form) == position else ""
         for position, form in enumerate(forms)
     ]
+
+
+def camel_case(name: str) -> str:
+    return _camel(_capitalised(_WORD.findall(name), name.isupper()))
+
+
+def _capitalised(words: list[str], is_shouted: bool) -> list[str]:
+    return [word.capitalize() if is_shouted else word[0].upper() + word[1:] for word in words]
 
 
 def _camel(parts: list[str]) -> str:

@@ -58,7 +58,7 @@ def weigh_clues(ranker: Ranker, binding: int, names: Iterable[str]) -> dict[str,
         return Clue("variable", seen, other, weight, copied)
 
     def clues_for(name: str) -> list[Clue]:
-        shares = outputs.probability * (outputs.name == hash_text(name))
+        shares = outputs.probability * (outputs.name == hash_text(ranker.convention.as_learned(name)))
         if not (whole := shares[row].sum()):
             return []
         weights = np.maximum(1 - shares[len(window.rows) :].sum(1) / whole, 0)

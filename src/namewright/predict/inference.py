@@ -3,22 +3,29 @@
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from namewright.features.arrays import Hashes, Integers
-from namewright.features.graph import Graph
+from namewright.features.affixes import attach
+from namewright.features.arrays import Hashes, Integers, hash_text
+from namewright.features.convention import Convention
+from namewright.features.graph import Graph, build_graph
 from namewright.features.labels import DESCRIPTION_WIDTH, describe, form_spellings
 from namewright.features.words import FORM_COUNT
-from namewright.languages.bindings import Candidate
+from namewright.languages.bindings import Bindings, Candidate
 from namewright.predict.model import Model
 from namewright.predict.vocabulary import RESERVED_IDS
 from namewright.predict.windows import WINDOW, Window, build_window
+from namewright.syntax.tree import Tree
 from namewright.workers import core_count
 
 CANDIDATES = 8
+_LEAST_COMPOSED = 0.015  # spelling a name out takes Python's time
+_STEM_CREDIT = 0.1  # `node` is a true name for a `mediaNode`, if not the author's
+
+Chances = NDArray[np.float32]
 
 
 class Outputs(NamedTuple):
@@ -32,8 +39,9 @@ class Outputs(NamedTuple):
 class Ranker:
     """Ranks one graph's bindings. Asked again, it runs only the windows that see a changed name."""
 
-    def __init__(self, model: Model, graph: Graph, labels: list[str]) -> None:
+    def __init__(self, model: Model, graph: Graph, labels: list[str], grammar: str = "javascript") -> None:
         self.model, self.graph, self.labels = model, graph, labels
+        self.convention = Convention(grammar, labels)
         vocabulary = model.vocabulary
         self._mentions = vocabulary.mentions(graph)[None]
         self._name_hashes = np.pad(vocabulary.names.hashes, (RESERVED_IDS, 0))
@@ -44,6 +52,10 @@ class Ranker:
         self._is_known = np.zeros(len(graph), bool)
         self._names = np.zeros((len(graph), DESCRIPTION_WIDTH), np.uint32)
         self._ranked: dict[int, dict[int, list[Candidate]]] = {}  # by a window's first binding
+
+    @classmethod
+    def of(cls, model: Model, tree: Tree, bindings: Bindings) -> Self:
+        return cls(model, *build_graph(tree, bindings), tree.grammar)
 
     def rank(
         self, known: Mapping[int, str], progress: Callable[[float], None] = lambda done: None
@@ -67,10 +79,15 @@ class Ranker:
         changed = sorted({binding for binding, _ in known.items() ^ self.known.items()})
         if not changed:
             return
-        self._names[changed] = describe([known.get(binding, "") for binding in changed])
+        as_learned = self.convention.as_learned
+        self._names[changed] = describe([as_learned(known.get(binding, "")) for binding in changed])
         self._is_known[changed] = [binding in known for binding in changed]
-        self._spelling = self._lasting | form_spellings(known.values(), self._names[[*known]])
+        self._spelling = self._lasting | form_spellings(
+            map(as_learned, known.values()), self._names[[*known]]
+        )
         self.known = dict(known)
+        if self.convention.follow(known.values()):
+            self._ranked.clear()
         if self._ranked:
             sees = np.isin(self.graph.variable_target, changed) & (self.graph.variable_path > 0)
             for window in np.unique(np.append(sees.nonzero()[0], changed) // WINDOW).tolist():
@@ -84,35 +101,47 @@ class Ranker:
 
     def run(self, window: Window) -> Outputs:
         feed = {**window.inputs._asdict(), "mentions": self._mentions}
-        probability, output = self.model.session.run(None, feed)
+        probability, output, *affixing = self.model.session.run(None, feed)
         copy = output - len(self._name_hashes)
         copied = np.take_along_axis(window.copyable, np.maximum(copy, 0), 1)
         name = np.where(copy < 0, self._name_hashes.take(output, mode="clip"), copied)
-        return Outputs(name, probability, copy // FORM_COUNT)
+        whole = Outputs(name, probability, copy // FORM_COUNT)
+        return self._with_affixes(whole, *affixing) if affixing else whole
+
+    def _with_affixes(
+        self, whole: Outputs, affixed: Chances, column: Integers, affix: Integers, affix_chance: Chances
+    ) -> Outputs:
+        """`column` is [binding, stem]: the outputs that the affixes, [binding, stem, affix], go with."""
+        stem, edge = (np.take_along_axis(part, column, 1) for part in (whole.name, whole.edge))
+        stem[:, 1] *= stem[:, 1] != stem[:, 0]
+        as_stem = ((whole.name[:, None] == stem[:, :, None]) * affixed[:, None]).sum(2) * (stem != 0)
+        chance = as_stem[:, :, None] * affix_chance
+        chance *= chance >= _LEAST_COMPOSED
+        worthy, affixes = chance.nonzero(), self.model.vocabulary.affixes
+        pairs = zip(affix[worthy].tolist(), stem[worthy[:2]].tolist(), strict=True)
+        spelled = [attach(affixes[number], self._spelling[key]) for number, key in pairs]
+        composed = np.zeros(chance.shape, np.uint32)
+        composed[worthy] = keys = [*map(hash_text, spelled)]
+        self._spelling.update(zip(keys, spelled, strict=True))
+        return Outputs(
+            np.hstack([whole.name, composed.reshape(len(stem), -1)]),
+            np.hstack([whole.probability + _STEM_CREDIT * affixed, chance.reshape(len(stem), -1)]),
+            np.hstack([whole.edge, edge.repeat(affix.shape[2], 1)]),
+        )
 
     def candidates(self, window: Window) -> dict[int, list[Candidate]]:
         outputs, spelling = self.run(window), self._spelling
         hashes, total = merged(outputs.name, outputs.probability, CANDIDATES)
         rows = zip(window.rows.tolist(), hashes.tolist(), self.model.calibrated(total).tolist(), strict=True)
+        in_use = self.convention.as_written
         return {
-            binding: [(spelling[key], share) for key, share in zip(keys, shares, strict=True) if key]
+            binding: in_use([(spelling[key], share) for key, share in zip(keys, shares, strict=True) if key])
             for binding, keys, shares in rows
         }
 
     def _rank_window(self, first: int) -> dict[int, list[Candidate]]:
         ranked = self.candidates(self.window(first))
         return {binding: own for binding, own in ranked.items() if binding not in self.known}
-
-
-def rank_names(
-    model: Model,
-    graph: Graph,
-    labels: list[str],
-    known: Mapping[int, str],
-    progress: Callable[[float], None] = lambda done: None,
-) -> dict[int, list[Candidate]]:
-    """For each binding that is not `known`, its likeliest names with calibrated confidences, best first."""
-    return Ranker(model, graph, labels).rank(known, progress)
 
 
 def merged(

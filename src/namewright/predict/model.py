@@ -40,6 +40,7 @@ class Model:
     def parts(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
         header = {
             "names": self.vocabulary.spellings,
+            "affixes": self.vocabulary.affixes,
             "calibration": self.calibration,
             "provenance": self.provenance,
         }
@@ -49,7 +50,7 @@ class Model:
     @classmethod
     def from_parts(cls, header: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> Self:
         paths, labels, words = (Table(arrays[name]) for name in _TABLES)
-        vocabulary = Vocabulary(paths, labels, words, header["names"])
+        vocabulary = Vocabulary(paths, labels, words, header["names"], header.get("affixes", []))
         model = cls(arrays["network"].tobytes(), vocabulary, header["calibration"], header["provenance"])
         _try_out(model)
         return model

@@ -1,4 +1,4 @@
-"""The paths, labels, words and names that a model has an embedding for."""
+"""The paths, labels, words, names and affixes that a model has an embedding for."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -45,6 +45,7 @@ class Vocabulary:
     labels: Table
     words: Table
     spellings: list[str]  # the names, in the order of their hashes
+    affixes: list[str]  # in the order of their ids
 
     @cached_property
     def names(self) -> Table:

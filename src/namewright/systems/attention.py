@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from namewright.features.arrays import hash_text
-from namewright.predict.inference import CANDIDATES, rank_names
+from namewright.predict.inference import CANDIDATES, Ranker
 from namewright.predict.model import Model
 from namewright.systems.ranking import Ranking
 from namewright.systems.specs import AttentionSpec
@@ -28,7 +28,7 @@ class Attention(System[AttentionSpec]):
         assert graph.origin, "a graph without its program"
         bindings = graph.origin.bindings.tolist()
         known = {binding: graph.labels[node] for node, binding in enumerate(bindings) if graph.is_given[node]}
-        ranked = rank_names(self._model, graph.origin.graph, graph.origin.labels, known)
+        ranked = Ranker(self._model, graph.origin.graph, graph.origin.labels).rank(known)
         names, shares = (
             np.zeros((len(graph.unknown), CANDIDATES), np.uint32),
             np.zeros((len(graph.unknown), CANDIDATES)),

@@ -14,6 +14,7 @@ from namewright.features.labels import TEXT
 from namewright.predict.vocabulary import Vocabulary
 from namewright.predict.windows import WINDOW, Inputs, build_window
 from namewright.training.noise import hide_evidence
+from namewright.training.recipes import Recipes
 from namewright.training.settings import Settings
 
 _IMPORT_WEIGHT = 0.3
@@ -29,16 +30,23 @@ _ROWS_OF = {
 class Batch(NamedTuple):
     inputs: Inputs[Tensor]
     mentions: Tensor  # [window, channel, name]
-    name: Tensor  # [binding]: the true name's id
-    copies: Tensor  # [binding, edge and form]: which copies give the true name
+    stems: Tensor  # [binding, recipe]: ids of names; the first is the true name itself
+    affixes: Tensor  # [binding, recipe]: what each stem needs to become the true name
+    copies: Tensor  # [binding, edge and form]: the recipe whose stem each copy gives, from 1 on
     weight: Tensor  # [binding]: 0 where the name is shown, and for padding
     blanks: Tensor  # a binding, a row of `inputs.paths` and the id of the label taken from there, in 3 rows
 
 
 class Batches:
     def __init__(
-        self, examples: list[Example], projects: list[str], vocabulary: Vocabulary, settings: Settings
+        self,
+        examples: list[Example],
+        projects: list[str],
+        vocabulary: Vocabulary,
+        recipes: Recipes,
+        settings: Settings,
     ) -> None:
+        self._recipes = recipes
         self._examples, self._vocabulary, self._settings = examples, vocabulary, settings
         sizes: Counter[str] = Counter()
         for project, example in zip(projects, examples, strict=True):
@@ -71,14 +79,18 @@ class Batches:
             example = self._examples[number]
             shown = _shown(len(example.graph), random)
             window = build_window(example.graph, self._vocabulary, first, example.answers, shown)
-            truth = example.answers[window.rows, TEXT]
+            stems, affixes = self._recipes.of(example.answers[window.rows, TEXT])
+            copies = np.zeros(window.copyable.shape, np.int8)
+            for recipe in reversed(range(stems.shape[1])):
+                copies[window.copyable == stems[:, recipe, None]] = recipe + 1
+            copies[window.copyable == 0] = 0
             weight = np.where(example.scored[window.rows], 1, _IMPORT_WEIGHT if random else 0)
             weight = (weight * ~shown[window.rows]).astype(np.float32)
-            columns = (self._vocabulary.names.ids(truth), window.copyable == truth[:, None], weight)
+            columns = (self._vocabulary.names.ids(stems), affixes, copies, weight)
             parts.append(window.inputs)
             answers.append([_padded(column) for column in columns])
         inputs = _concatenate(parts)
-        name, copies, weight = map(np.concatenate, zip(*answers, strict=True))
+        stems, affixes, copies, weight = map(np.concatenate, zip(*answers, strict=True))
         blanks = (
             hide_evidence(inputs, copies, self._settings, random) if random else np.zeros((3, 0), np.int64)
         )
@@ -87,7 +99,7 @@ class Batches:
         def tensors(*arrays: NDArray[Any]) -> list[Tensor]:
             return [torch.from_numpy(array).to(device) for array in arrays]
 
-        return Batch(Inputs(*tensors(*inputs)), *tensors(mentions, name, copies, weight, blanks))
+        return Batch(Inputs(*tensors(*inputs)), *tensors(mentions, stems, affixes, copies, weight, blanks))
 
 
 def _shown(count: int, random: np.random.Generator | None) -> NDArray[np.bool_]:

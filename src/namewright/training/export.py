@@ -5,29 +5,59 @@ from copy import deepcopy
 import torch
 from torch import Tensor, nn
 
+from namewright.features.words import FORM_COUNT
 from namewright.predict.inference import CANDIDATES
+from namewright.predict.vocabulary import RESERVED_IDS, UNKNOWN
 from namewright.predict.windows import Inputs
+from namewright.training.attention import rows
 from namewright.training.batches import Batch
 from namewright.training.network import Network
 from namewright.training.onnx_graphs import to_onnx
 
 _COPIES_KEPT = 14  # several may stand for one name
+_AFFIXES_KEPT = 2
+_OUTPUTS = ("probability", "output", "affixed", "stem", "affix", "affix_probability")
 
 
 class _Shipped(nn.Module):
-    """Gives the likeliest outputs: below the vocabulary's size they are names, and from there on copies."""
+    """Gives the likeliest stems: below the vocabulary's size they are names, and from there on copies.
+
+    Each has the chance that it is the whole name, and that it takes an affix. The likeliest affixes follow,
+    of the best name and the best copy.
+    """
 
     def __init__(self, network: Network) -> None:
         super().__init__()
         self.network = deepcopy(network).cpu().frozen()
 
-    def forward(self, *arguments: Tensor) -> tuple[Tensor, Tensor]:
-        inputs = Inputs(*arguments[:-1])
-        names, choices = self.network.name(inputs, arguments[-1], self.network.read(inputs))
+    def forward(self, *arguments: Tensor) -> tuple[Tensor, ...]:
+        network, inputs = self.network, Inputs(*arguments[:-1])
+        reading = network.read(inputs)
+        names, choices, copy_is_whole, forms, vectors = network.stems(inputs, arguments[-1], reading)
         best_names, name = names.topk(min(CANDIDATES + 1, names.shape[1]))  # one may be "unknown"
         best_copies, copy = choices[:, 1:].topk(_COPIES_KEPT)
-        best = torch.cat([best_names + choices[:, :1], best_copies], 1)
-        return best.exp(), torch.cat([name, copy + names.shape[1]], 1)
+        chance = torch.cat([best_names + choices[:, :1], best_copies], 1).exp()
+        is_whole = [
+            network.is_whole(reading.state, rows(vectors, name)),
+            copy_is_whole.gather(1, copy // FORM_COUNT),
+        ]
+        whole = chance * torch.cat(is_whole, 1).sigmoid()
+
+        ids = torch.cat([name, forms.gather(1, copy)], 1)
+        of_names, of_copies = torch.split(chance - whole, [name.shape[1], _COPIES_KEPT], 1)
+        stem = torch.stack([(of_names * (name > UNKNOWN)).argmax(1), of_copies.argmax(1) + name.shape[1]], 1)
+        affixes = network.affixes(reading.state, rows(vectors, ids.gather(1, stem)))
+        affix_chance, affix = affixes[:, :, RESERVED_IDS:].topk(
+            min(_AFFIXES_KEPT, affixes.shape[2] - RESERVED_IDS)
+        )
+        return (
+            whole,
+            torch.cat([name, copy + names.shape[1]], 1),
+            chance - whole,
+            stem,
+            affix,
+            affix_chance.exp(),
+        )
 
 
 def export_network(network: Network, example: Batch) -> bytes:
@@ -36,4 +66,4 @@ def export_network(network: Network, example: Batch) -> bytes:
     binding = torch.export.Dim("bindings")
     shapes = [{0: torch.export.Dim(name) if name in tables else binding} for name in Inputs._fields]
     inputs = dict(zip((*Inputs._fields, "mentions"), (*example.inputs, example.mentions), strict=True))
-    return to_onnx(_Shipped(network), inputs, ("probability", "output"), (*shapes, None))
+    return to_onnx(_Shipped(network), inputs, _OUTPUTS, (*shapes, None))

@@ -1,4 +1,7 @@
-"""The graph attention network that names variables, from a vocabulary or by copying a neighbour."""
+"""The graph attention network that names variables, from a vocabulary or by copying a neighbour.
+
+Either gives a stem, which is the name as it stands or takes an affix.
+"""
 
 from typing import NamedTuple, Self
 
@@ -57,6 +60,14 @@ class Reading(NamedTuple):
     variable_edges: Tensor
 
 
+class Stems(NamedTuple):
+    names: Tensor  # [binding, name]: log-probabilities within the vocabulary
+    choices: Tensor  # [binding, 1 + edge and form]: log-probabilities of the vocabulary, and of each copy
+    copy_is_whole: Tensor  # [binding, edge]: logits that a copy along it takes no affix
+    forms: Tensor  # [binding, edge and form]: its id in the vocabulary
+    vectors: Tensor  # [name, width]
+
+
 class Network(nn.Module):
     name_nodes: Tensor | None
 
@@ -70,6 +81,7 @@ class Network(nn.Module):
                 "labels": new_table(len(vocabulary.labels), edge_width),
                 "words": new_table(len(vocabulary.words), edge_width),
                 "names": new_table(name_count, edge_width),
+                "affixes": new_table(len(vocabulary.affixes) + RESERVED_IDS, edge_width),
                 "states": new_table(NODE_STATES, edge_width),
             }
         )
@@ -88,11 +100,15 @@ class Network(nn.Module):
         self.norm = nn.LayerNorm(width)
         self.to_name = nn.Linear(width, edge_width)
         self.to_mentions = nn.Linear(width, MENTION_CHANNELS)
-        self.to_copy = nn.Linear(width, FORM_COUNT * edge_width)
+        self.to_copy = nn.Linear(width, (FORM_COUNT + 1) * edge_width)
         self.copy_bias = nn.Linear(width, FORM_COUNT)
         self.to_label = nn.Sequential(
             nn.Linear(width + edge_width, width), nn.ReLU(), nn.Linear(width, edge_width)
         )
+        self.to_whole = nn.Linear(width, edge_width + 1)
+        self.to_affix = nn.Linear(width, edge_width)
+        self.from_stem = nn.Linear(edge_width, edge_width, bias=False)
+        self.affix_query = nn.Linear(edge_width, edge_width)
         self.plausibility = nn.Parameter(torch.full((FORM_COUNT,), 0.3))
 
     def _text(self, label: Tensor, words: Tensor) -> Tensor:
@@ -133,22 +149,34 @@ class Network(nn.Module):
             state = layer(state, label_edges, variable_edges)
         return Reading(self.norm(state), paths, label_edges, variable_edges)
 
-    def name(self, inputs: Inputs[Tensor], mentions: Tensor, reading: Reading) -> tuple[Tensor, Tensor]:
-        """Log-probabilities of the vocabulary's names, and of the choice among it and the copies."""
-        state, windows = reading.state, mentions.shape[0]
-        logits = (self.to_name(state) @ self._name_vectors().T).unflatten(0, (windows, -1))
+    def stems(self, inputs: Inputs[Tensor], mentions: Tensor, reading: Reading) -> Stems:
+        state, windows, vectors = reading.state, mentions.shape[0], self._name_vectors()
+        logits = (self.to_name(state) @ vectors.T).unflatten(0, (windows, -1))
         interest = self.to_mentions(state).unflatten(0, (windows, -1))
         names = (logits + interest @ mentions).flatten(0, 1).log_softmax(-1)
 
-        query = self.to_copy(state).unflatten(1, (-1, FORM_COUNT))
-        copies = torch.cat([reading.label_edges @ query, reading.variable_edges @ query], 1).float()
+        query = self.to_copy(state).unflatten(1, (-1, FORM_COUNT + 1))
+        scores = torch.cat([reading.label_edges @ query, reading.variable_edges @ query], 1).float()
+        copies, is_whole = (scores * query.shape[1] ** -0.5).split(FORM_COUNT, 2)
         label_forms = rows(inputs.labels[:, NODE_FORMS], inputs.label_target)
         forms = torch.cat([label_forms, rows(inputs.variables[:, NODE_FORMS], inputs.variable_target)], 1)
         # A copy is likelier when the vocabulary, too, finds its result plausible.
         plausible = columns(names, forms.flatten(1)).view_as(forms) * self.plausibility
-        copies = copies * query.shape[1] ** -0.5 + plausible + self.copy_bias(state).unsqueeze(1)
+        copies = copies + plausible + self.copy_bias(state).unsqueeze(1)
         copies = copies.masked_fill(forms == NOTHING, IMPOSSIBLE)
-        return names, functional.pad(copies.flatten(1), (1, 0)).log_softmax(-1)
+        choices = functional.pad(copies.flatten(1), (1, 0)).log_softmax(-1)
+        return Stems(names, choices, is_whole.squeeze(2) + 1, forms.flatten(1), vectors)
+
+    def is_whole(self, state: Tensor, stems: Tensor) -> Tensor:
+        """Logits that each of these vectors of the vocabulary, [binding, stem, width], takes no affix."""
+        query = self.to_whole(state).float()
+        logits: Tensor = (stems * query[:, None, 1:]).sum(2) + query[:, :1] + 1
+        return logits
+
+    def affixes(self, state: Tensor, stems: Tensor) -> Tensor:
+        """[binding, stem, affix]: log-probabilities, given that the stem takes one."""
+        hidden = (self.to_affix(state).unsqueeze(1) + self.from_stem(stems)).relu()
+        return functional.log_softmax(self.affix_query(hidden) @ self.tables["affixes"].T, -1)
 
     def guess_labels(self, reading: Reading, bindings: Tensor, paths: Tensor) -> Tensor:
         """Logits of the label at the far end of each binding's path. Only training asks."""

@@ -5,14 +5,13 @@ import numpy as np
 from namewright.features.arrays import Integers
 from namewright.predict.vocabulary import NOTHING, UNKNOWN
 from namewright.predict.windows import NODE_TEXT, NODE_WORDS, Inputs
-from namewright.syntax.tree import Mask
 from namewright.training.settings import Settings
 
 _BLANKABLE_EDGES = 16  # a binding's later edges are too remote to be guessed
 
 
 def hide_evidence(
-    inputs: Inputs[Integers], copies: Mask, settings: Settings, random: np.random.Generator
+    inputs: Inputs[Integers], copies: Integers, settings: Settings, random: np.random.Generator
 ) -> Integers:
     """Changes `inputs` and `copies` in place. Returns the blanks: labels taken out, to be guessed."""
     width = inputs.label_path.shape[1]
@@ -26,7 +25,7 @@ def hide_evidence(
     blanks = np.stack([bindings, inputs.label_path[bindings, edge], inputs.labels[label, NODE_TEXT]])
     dropped[bindings, :width] |= inputs.label_target[bindings] == label[:, None]
 
-    copies.reshape(*dropped.shape, -1)[dropped] = False
+    copies.reshape(*dropped.shape, -1)[dropped] = 0
     inputs.label_path[dropped[:, :width]] = inputs.label_target[dropped[:, :width]] = 0
     inputs.variable_path[dropped[:, width:]] = inputs.variable_target[dropped[:, width:]] = 0
     # A new project's labels have no embedding, only their words.

@@ -31,6 +31,7 @@ class Settings:
     labels: int = 12_000
     words: int = 6_000
     names: int = 6_000
+    affixes: int = 700
 
     # Of a project with more bindings than this, each epoch takes the geometric mean of the two.
     project_bindings: int = 5_000

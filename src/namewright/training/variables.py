@@ -17,8 +17,9 @@ from namewright.training.export import export_network
 from namewright.training.loop import Loop
 from namewright.training.network import Network
 from namewright.training.objective import losses
+from namewright.training.recipes import Recipes
 from namewright.training.settings import Settings
-from namewright.training.vocabulary import choose_vocabulary
+from namewright.training.vocabulary import choose_vocabulary, spellings_in
 from namewright.workers import Progress, no_progress
 
 _VALIDATION_STEPS = 32
@@ -32,9 +33,11 @@ def train_model(
     train, valid = Split(dataset, "train"), Split(dataset, "valid")
     examples = train.examples()
     progress("choosing the vocabulary", 0)
-    vocabulary = choose_vocabulary(train, examples, settings)
-    training = Batches(examples, train.projects, vocabulary, settings)
-    validation = Batches(valid.examples(), valid.projects, vocabulary, settings)
+    spellings = spellings_in(train) | spellings_in(valid)
+    vocabulary = choose_vocabulary(train, examples, spellings, settings)
+    recipes = Recipes(spellings, vocabulary)
+    training = Batches(examples, train.projects, vocabulary, recipes, settings)
+    validation = Batches(valid.examples(), valid.projects, vocabulary, recipes, settings)
     plan, validation_plan = training.plan(settings.epochs), validation.plan(1)[:_VALIDATION_STEPS]
     torch.manual_seed(settings.seed)
     network = Network(vocabulary, settings).to(target)
@@ -63,7 +66,10 @@ def train_model(
     provenance |= {"steps": loop.standing.step, "validation_loss": round(loop.standing.best_loss, 4)}
     example = training.pack(plan[0, :1], torch.device("cpu"))
     model = Model(export_network(network, example), vocabulary, provenance=provenance)
-    model = replace(model, calibration=fit_calibration(name_split(valid, model, progress)))
+    model = replace(
+        model,
+        calibration=fit_calibration(name_split(Split.of_one_language(dataset, "valid"), model, progress)),
+    )
     model.save(output)
     loop.discard_checkpoint()
     return model

@@ -1,18 +1,28 @@
 """Choosing a vocabulary from the training split."""
 
+import math
+from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import groupby
 
 import numpy as np
 
 from namewright.corpus.shards import Example, Split
+from namewright.features.affixes import splits
 from namewright.features.arrays import Hashes, hash_text
 from namewright.features.labels import TEXT, WORDS
 from namewright.predict.vocabulary import Table, Vocabulary
 from namewright.training.settings import Settings
 
 
-def choose_vocabulary(split: Split, examples: list[Example], settings: Settings) -> Vocabulary:
+def spellings_in(split: Split) -> dict[int, str]:
+    """The true names, by their hashes."""
+    return {hash_text(name): name for bundle in split.bundles() for name in set(bundle.names)}
+
+
+def choose_vocabulary(
+    split: Split, examples: list[Example], spellings: dict[int, str], settings: Settings
+) -> Vocabulary:
     """What many projects share will occur in the next one; what one project repeats will not."""
     grouped = groupby(zip(split.projects, examples, strict=True), key=lambda pair: pair[0])
     projects = [[example for _, example in members] for _, members in grouped]
@@ -29,7 +39,13 @@ def choose_vocabulary(split: Split, examples: list[Example], settings: Settings)
         return Table(np.sort(distinct[best]))
 
     names = commonest(settings.names, lambda example: [example.answers[example.scored, TEXT]])
-    spellings = {hash_text(name): name for bundle in split.bundles() for name in bundle.names}
+    affixes = Counter[str]()
+    for project in projects:
+        own = np.unique(np.concatenate([example.answers[example.scored, TEXT] for example in project]))
+        found = Counter(
+            affix for key in np.setdiff1d(own, names.hashes).tolist() for affix, _ in splits(spellings[key])
+        )
+        affixes.update({affix: round(4 + math.log(count) * 2) for affix, count in found.items()})
     return Vocabulary(
         paths=commonest(settings.paths, lambda example: [example.graph.paths, example.graph.traits]),
         labels=commonest(
@@ -39,4 +55,5 @@ def choose_vocabulary(split: Split, examples: list[Example], settings: Settings)
             settings.words, lambda example: [example.graph.labels[:, WORDS], example.answers[:, WORDS]]
         ),
         spellings=[spellings[key] for key in names.hashes.tolist()],
+        affixes=[affix for affix, _ in affixes.most_common(settings.affixes)],
     )

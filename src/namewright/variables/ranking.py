@@ -6,7 +6,7 @@ from functools import cached_property
 
 from namewright.features.words import name_forms
 from namewright.languages.bindings import Candidate
-from namewright.variables.seam import Variables
+from namewright.variables.file import Variables
 
 # The model takes a turn for each share of the variables that it is not shown.
 _TURNS, _TURNS_BY_SCOPE = 8, 4
