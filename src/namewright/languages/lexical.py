@@ -41,7 +41,7 @@ def children(tree: Tree, node: int) -> list[int]:
 
 
 def kind_of(tree: Tree, node: int) -> str:
-    return tree.kind_names[tree.kind[node]]
+    return tree.kind_names[int(tree.kind[node])]
 
 
 def declare(*groups: tuple[Indices, BindingKind, Indices, Indices]) -> Declarations:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from namewright.languages.bindings import BindingKind, Bindings
+from namewright.languages.bindings import FREE, BindingKind, Bindings
 from namewright.languages.csharp.parameters import Parameters
 from namewright.languages.csharp.reading import spell
 from namewright.languages.csharp.spelled import inferring_members, quoted_code
@@ -15,18 +15,14 @@ from namewright.languages.language import word_set
 from namewright.languages.lexical import (
     barring_shadows,
     first_reasons,
-    matches,
     mentioned_by_owner,
     named_within,
-    namesakes,
-    tokens_around,
 )
-from namewright.syntax.tree import Indices, Mask, Tree, where
+from namewright.syntax.tree import Mask, Tree, where
 
 # In an exception, an attribute or a `<param name="x">`, where a stale name can stop a strict build.
 _IN_QUOTES = re.compile(rb"""(?:["']|nameof\s*\(\s*)@?([\w\x80-\xff]+)(?=["'\s.)])""")
-_CAPITALISED = re.compile(r"[A-Z](?!_\d)")
-_VAR = re.compile(rb"var")
+_CAPITALISED = re.compile(r"[A-Z](?!_\d|.\$)")
 # The last three are members of the anonymous types that carry range variables.
 _IN_QUERIES = word_set(
     """ascending by descending equals from group into join let on orderby select where
@@ -40,7 +36,6 @@ def find_hazards(tree: Tree, bindings: Bindings, path: Path | None) -> Hazards:
     unread = find_unread(tree)
     parameters = Parameters(tree, bindings, unread.words)
     in_property = named_within(tree, bindings, tree.find("property_declaration"))
-    in_patterns = tree.within(_misread_patterns(tree))[bindings.use_node]
     kept = first_reasons(
         (KeptBecause.DEFINITION, bindings.kind == BindingKind.FUNCTION),
         (KeptBecause.MEMBER, parameters.of_type),
@@ -51,28 +46,34 @@ def find_hazards(tree: Tree, bindings: Bindings, path: Path | None) -> Hazards:
         (KeptBecause.MEMBER, named_within(tree, bindings, inferring_members(tree))),
         (KeptBecause.REFLECTION, parameters.reflected()),
         (KeptBecause.UNREAD, named_within(tree, bindings, unread.nodes)),
-        (KeptBecause.UNREAD, namesakes(bindings, in_patterns) | _may_be_type(tree, bindings)),
+        (KeptBecause.UNREAD, _may_be_type(tree, bindings)),
     )
 
-    reserved = _implicit_names(tree, bindings)
-    reserved.update(bindings.spellings[name] for name in bindings.use_name[in_patterns].tolist())
-    if in_property.any():
-        reserved.add("field")
+    reserved = _implicit_names(tree)
     if any(binding not in kept for binding in where(parameters.of_function).tolist()):
         reserved |= parameters.argument_names  # or a call might choose another overload
     moved_uses = barring_shadows(bindings) + parameters.barring_overloads()
+    for name, is_barred in (("field", in_property), ("value", _meets_value(tree, bindings))):
+        # A free use can bar the name from just these scopes. For want of one, the whole file does without.
+        uses = where(bindings.uses_named(name) & (bindings.use_binding == FREE))
+        if len(uses):
+            moved_uses += [(int(uses[0]), scope) for scope in bindings.scope[is_barred].tolist()]
+        elif is_barred.any():
+            reserved.add(name)
     return Hazards(kept, np.empty(0, np.int32), frozenset(reserved), moved_uses)
 
 
-def _implicit_names(tree: Tree, bindings: Bindings) -> set[str]:
-    """Those that are declared, or are keywords, around some variable and need no use to clash with it."""
-    names = set(map(spell, tree.texts(tree.child_by_field("name")[tree.find("type_parameter")])))
+def _meets_value(tree: Tree, bindings: Bindings) -> Mask:
+    """The variables of setters and the parameters of indexers, beside which `value` is declared."""
     setters = tree.parent[tree.find("'set'", "'init'", "'add'", "'remove'")]
     setters = setters[tree.is_kind("accessor_declaration", at=setters)]
-    setters = setters[tree.child_by_field("body")[setters] >= 0]
-    is_indexer = tree.is_kind("indexer_declaration", at=tree.parent[tree.parent[setters]])
-    if is_indexer.any() or tree.within(setters)[bindings.declaration].any():
-        names.add("value")
+    of_indexer = tree.is_kind("indexer_declaration", at=bindings.scope_node[bindings.scope])
+    return named_within(tree, bindings, setters) | of_indexer
+
+
+def _implicit_names(tree: Tree) -> set[str]:
+    """Those that are declared, or are keywords, around some variable and need no use to clash with it."""
+    names = set(map(spell, tree.texts(tree.child_by_field("name")[tree.find("type_parameter")])))
     if len(tree.find("global_statement")):
         names |= _AT_TOP_LEVEL
     if len(tree.find("with_expression", "relational_pattern")):
@@ -80,14 +81,6 @@ def _implicit_names(tree: Tree, bindings: Bindings) -> set[str]:
     if len(tree.find("query_expression")):
         names |= _IN_QUERIES
     return names
-
-
-def _misread_patterns(tree: Tree) -> Indices:
-    """The grammar takes the parentheses of `x is var (a, b)` and `x is T(a: 1)` for a call's."""
-    lists = tree.find("argument_list")
-    callee = tree.parent[lists] + 1
-    is_pattern = tree.is_kind("is_expression", "is_pattern_expression", at=callee)
-    return lists[is_pattern | matches(tree, tokens_around(tree, lists)[0], _VAR)]
 
 
 def _may_be_type(tree: Tree, bindings: Bindings) -> Mask:

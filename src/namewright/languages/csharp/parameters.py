@@ -57,7 +57,8 @@ class Parameters:
 
     def passed_by_name(self) -> Mask:
         is_named_here = self._bindings.named(self.argument_names) | self._function_among(self._hidden_words)
-        return self.of_function & (is_named_here | ~(self._is_private() | self.had_no_name))
+        found: Mask = self.of_function & (is_named_here | ~(self._is_private() | self.had_no_name))
+        return found
 
     def _is_private(self) -> Mask:
         """Whether all callers are in this file. Serialisers call private constructors, by their names."""
@@ -93,7 +94,9 @@ class Parameters:
         names = tree.find("identifier")
         whole = np.where(tree.is_kind("generic_name", at=tree.parent[names]), tree.parent[names], names)
         _, after = tokens_around(tree, whole)
-        texts = tree.texts(names[~tree.is_kind("'('", at=after)])
+        is_call_or_declaration = tree.is_kind("'('", at=after)
+        is_call_or_declaration |= tree.is_kind("type_parameter_list", at=tree.parent[after])
+        texts = tree.texts(names[~is_call_or_declaration])
         texts += [text.strip(b'@"') for text in tree.texts(tree.find(*_STRINGS)) if b"\\" not in text]
         return frozenset(map(spell, set(texts)))
 

@@ -46,7 +46,7 @@ def _expression_trees(tree: Tree) -> Indices:
     # `NotNull(() => name)` is how a name was had before there was `nameof`.
     parameters = tree.child_by_field("parameters")[lambdas]
     is_bare = tree.is_kind("identifier", at=body) & (tree.stop[parameters] == parameters + 3)
-    return body[is_bare & tree.is_kind("argument", at=tree.parent[lambdas])]
+    return body[where(is_bare & tree.is_kind("argument", at=tree.parent[lambdas]))]
 
 
 def inferring_members(tree: Tree) -> Indices:

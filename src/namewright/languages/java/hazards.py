@@ -92,4 +92,5 @@ def _uses_in_doubt(tree: Tree, bindings: Bindings) -> Mask:
     for name, first, stop in PatternVariables(tree).doubtful:
         is_namesake = bindings.use_name == bindings.use_name[np.searchsorted(nodes, name)]
         in_doubt |= is_namesake & (first <= nodes) & (nodes < stop)
-    return in_doubt & (bindings.use_binding != FREE)
+    in_doubt &= bindings.use_binding != FREE
+    return in_doubt

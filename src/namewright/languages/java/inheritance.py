@@ -5,7 +5,7 @@ import numpy as np
 from namewright.languages.java.binder import FIELDS, TYPE_BODIES
 from namewright.languages.language import word_set
 from namewright.languages.lexical import children, kind_of
-from namewright.syntax.tree import Indices, Tree
+from namewright.syntax.tree import Indices, Tree, where
 
 _FUNCTIONS = (
     "BiConsumer BiFunction BinaryOperator BiPredicate Consumer Function Predicate Supplier UnaryOperator"
@@ -40,7 +40,7 @@ def bodies_that_may_inherit(tree: Tree) -> Indices:
     types = _Types(tree)
     owners = tree.parent[bodies].tolist()
     is_closed = [all(map(types.is_fieldless, _supertypes(tree, owner))) for owner in owners]
-    return bodies[~np.array(is_closed)]
+    return bodies[where(~np.array(is_closed))]
 
 
 def _supertypes(tree: Tree, owner: int) -> list[int]:

@@ -22,8 +22,8 @@ _UNMISTAKABLE = re.compile(
 )
 _AMBIGUOUS = re.compile(
     r"""(?:param\d*|local|arrayOf)[A-Z]\w* | param\d+ | [a-z]\w*(?:Var|Arr|Array)\d*
-    | (?:str|string|obj|object|bl|bool|by|ch|sb|it|th|ex|cls|clazz|num|array|list|map|set|iterator|entry|value
-        |arrayList|hashMap|stringBuilder|stringBuffer|exception|throwable|arr[a-z]+)\d*""",
+    | (?:[in]|str|string|obj|object|bl|bool|by|ch|sb|it|th|ex|cls|clazz|num|array|list|map|set|iterator|entry
+        |value|arrayList|hashMap|stringBuilder|stringBuffer|exception|throwable|arr[a-z]+)\d*""",
     re.VERBOSE,
 )
 
