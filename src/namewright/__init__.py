@@ -1,9 +1,12 @@
 """Gives code good names: minified JavaScript in, the same program with readable names out."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from namewright.errors import NamewrightError, SourceSyntaxError, VerificationError
+
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # or onnxruntime reports its use to Microsoft
 
 if TYPE_CHECKING:
     from namewright.checking.findings import Edit, Finding, Rename, Report, Rule
