@@ -115,9 +115,9 @@ def _slots(outline: Outline, title: Integers) -> Iterator[tuple[str, Hashes, Int
     call, parameters = parent[function[in_callback]], parameters[in_callback]
     # `rows.map(...)` is told apart by its receiver, `each(rows, ...)` by what follows the callee.
     subject = np.where(outline.is_kind("member_expression")[call + 1], call + 2, outline.stop[call + 1])
-    yield "called back", mix("callback", named[subject], ordinal[parameters]), parameters
+    yield "called back", mix("callback", named.take(subject, mode="clip"), ordinal[parameters]), parameters
     loops = where("left", "for_in_statement")
-    yield "iterates", mix("callback", named[outline.stop[loops]], 0), loops
+    yield "iterates", mix("callback", named.take(outline.stop[loops], mode="clip"), 0), loops
 
     typed = outline.typed
     yield "typed", mix("typed", typed.head, typed.argument, typed.shape), typed.node
