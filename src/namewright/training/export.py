@@ -16,6 +16,7 @@ from namewright.training.onnx_graphs import to_onnx
 
 _COPIES_KEPT = 14  # several may stand for one name
 _AFFIXES_KEPT = 2
+_STRIDE_LENGTH = 20
 _OUTPUTS = ("probability", "output", "affixed", "stem", "affix", "affix_probability")
 
 
@@ -34,7 +35,7 @@ class _Shipped(nn.Module):
         network, inputs = self.network, Inputs(*arguments[:-1])
         reading = network.read(inputs)
         names, choices, copy_is_whole, forms, vectors = network.stems(inputs, arguments[-1], reading)
-        best_names, name = names.topk(min(CANDIDATES + 1, names.shape[1]))  # one may be "unknown"
+        best_names, name = _best(names, min(CANDIDATES + 1, names.shape[1]))  # one may be "unknown"
         best_copies, copy = choices[:, 1:].topk(_COPIES_KEPT)
         chance = torch.cat([best_names + choices[:, :1], best_copies], 1).exp()
         is_whole = [
@@ -58,6 +59,19 @@ class _Shipped(nn.Module):
             affix,
             affix_chance.exp(),
         )
+
+
+def _best(scores: Tensor, count: int) -> tuple[Tensor, Tensor]:
+    """`topk`, sooner: the best scores lie in the strides that have the best maxima."""
+    size = scores.shape[1]
+    strides = size // _STRIDE_LENGTH
+    if strides <= count:
+        return scores.topk(count)
+    maxima = scores[:, : strides * _STRIDE_LENGTH].unflatten(1, (_STRIDE_LENGTH, strides)).amax(1)
+    places = (maxima.topk(count)[1].unsqueeze(2) + strides * torch.arange(_STRIDE_LENGTH)).flatten(1)
+    places = torch.cat([places, torch.arange(strides * _STRIDE_LENGTH, size).expand(scores.shape[0], -1)], 1)
+    best, position = scores.gather(1, places).topk(count)
+    return best, places.gather(1, position)
 
 
 def export_network(network: Network, example: Batch) -> bytes:

@@ -70,6 +70,7 @@ class Stems(NamedTuple):
 
 class Network(nn.Module):
     name_nodes: Tensor | None
+    name_columns: Tensor | None
 
     def __init__(self, vocabulary: Vocabulary, settings: Settings) -> None:
         super().__init__()
@@ -91,6 +92,7 @@ class Network(nn.Module):
             vocabulary.words.ids(described[:, WORDS]),
         )
         self.register_buffer("name_nodes", torch.hstack([*map(torch.from_numpy, ids)]), persistent=False)
+        self.register_buffer("name_columns", None, persistent=False)
         self.word_gain = nn.Parameter(torch.ones(WORD_SLOTS, edge_width) * 0.7)
         self.start = nn.Linear(2 * edge_width, width)
         self.layers = nn.ModuleList(Layer(settings) for _ in range(settings.layers))
@@ -131,6 +133,7 @@ class Network(nn.Module):
         """Adds up the names' embeddings once and for all, for export."""
         self.tables["names"] = nn.Parameter(self._name_vectors().detach())
         self.name_nodes = None
+        self.name_columns = self.tables["names"].detach().T.contiguous()  # or the product is not quantised
         return self
 
     def read(self, inputs: Inputs[Tensor]) -> Reading:
@@ -139,7 +142,8 @@ class Network(nn.Module):
         state = self.start(torch.cat([traits, rows(variables, inputs.own)], 1))
         # Edges are the bulk of the work, so they take autocast's precision. The state stays in 32 bits.
         precision, state = state.dtype, state.float()
-        paths = rows(self.tables["paths"], inputs.paths).sum(1).to(precision)
+        up, down, whole = rows(self.tables["paths"], inputs.paths.T).unbind()
+        paths = (up + down + whole).to(precision)
         labels, variables = self._nodes(inputs.labels).to(precision), variables.to(precision)
         label_edges = (rows(paths, inputs.label_path) + rows(labels, inputs.label_target)).relu()
         variable_paths = rows(paths, inputs.variable_path)
@@ -151,9 +155,13 @@ class Network(nn.Module):
 
     def stems(self, inputs: Inputs[Tensor], mentions: Tensor, reading: Reading) -> Stems:
         state, windows, vectors = reading.state, mentions.shape[0], self._name_vectors()
-        logits = (self.to_name(state) @ vectors.T).unflatten(0, (windows, -1))
-        interest = self.to_mentions(state).unflatten(0, (windows, -1))
-        names = (logits + interest @ mentions).flatten(0, 1).log_softmax(-1)
+        logits = self.to_name(state) @ (vectors.T if self.name_columns is None else self.name_columns)
+        interest = self.to_mentions(state)
+        if windows == 1:  # as in inference, where one operation is quicker than two
+            logits = logits.addmm(interest, mentions[0])
+        else:
+            logits = logits + (interest.unflatten(0, (windows, -1)) @ mentions).flatten(0, 1)
+        names = logits.log_softmax(-1)
 
         query = self.to_copy(state).unflatten(1, (-1, FORM_COUNT + 1))
         scores = torch.cat([reading.label_edges @ query, reading.variable_edges @ query], 1).float()
@@ -162,8 +170,7 @@ class Network(nn.Module):
         forms = torch.cat([label_forms, rows(inputs.variables[:, NODE_FORMS], inputs.variable_target)], 1)
         # A copy is likelier when the vocabulary, too, finds its result plausible.
         plausible = columns(names, forms.flatten(1)).view_as(forms) * self.plausibility
-        copies = copies + plausible + self.copy_bias(state).unsqueeze(1)
-        copies = copies.masked_fill(forms == NOTHING, IMPOSSIBLE)
+        copies = (copies + plausible + self.copy_bias(state).unsqueeze(1)).masked_fill(forms == NOTHING, IMPOSSIBLE)
         choices = functional.pad(copies.flatten(1), (1, 0)).log_softmax(-1)
         return Stems(names, choices, is_whole.squeeze(2) + 1, forms.flatten(1), vectors)
 
