@@ -1,12 +1,14 @@
 """Finding and reading input."""
 
+import errno
 import os
+import stat
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO, cast
 
 from namewright.errors import NamewrightError
-from namewright.files import reporting
+from namewright.files import is_same_file, read_past, reporting, too_large
 from namewright.languages.javascript.functions import JAVASCRIPT, TYPESCRIPT
 from namewright.languages.registry import language_of
 from namewright.syntax.grammar import Dialect
@@ -19,7 +21,7 @@ DIALECTS = cast(dict[str, Dialect], {**JAVASCRIPT.grammars, **TYPESCRIPT.grammar
 
 def read_stream(stream: BinaryIO) -> bytes:
     """Stops just past the limit, so that `checked_source` can refuse an endless input."""
-    return stream.read(MAX_INPUT_BYTES + 1)
+    return read_past(stream, MAX_INPUT_BYTES)
 
 
 def read_file(path: Path) -> bytes:
@@ -30,7 +32,7 @@ def read_file(path: Path) -> bytes:
 def checked_source(content: bytes, name: str) -> bytes:
     """UTF-8 without a byte order mark."""
     if len(content) > MAX_INPUT_BYTES:
-        raise NamewrightError(f"{name}: larger than the limit of {MAX_INPUT_BYTES // 2**20} MiB")
+        raise NamewrightError(f"{name}: {too_large(MAX_INPUT_BYTES)}")
     try:
         return content.decode("utf-8-sig").encode()
     except UnicodeDecodeError as error:
@@ -51,7 +53,15 @@ def source_files(folder: Path, skip: Path) -> Iterator[Path]:
         folders[:] = sorted(
             name
             for name in folders
-            if name not in NEVER_ENTERED and Path(parent, name).resolve() != skip.resolve()
+            if name not in NEVER_ENTERED and not is_same_file(Path(parent, name), skip)
         )
-        yield from (Path(parent, name) for name in sorted(names) if language_of(name))
+        yield from filter(_may_be_file, (Path(parent, name) for name in sorted(names) if language_of(name)))
     yield from (Path(error.filename) for error in unlisted)
+
+
+def _may_be_file(path: Path) -> bool:
+    """Reading a named pipe would wait for ever, and a loop of links leads nowhere."""
+    try:
+        return stat.S_ISREG(path.stat().st_mode)
+    except OSError as error:
+        return error.errno != errno.ELOOP

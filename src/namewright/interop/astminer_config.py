@@ -1,6 +1,7 @@
 """astminer's YAML configuration."""
 
 import difflib
+import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -8,11 +9,13 @@ from typing import Any
 import yaml
 
 from namewright.errors import NamewrightError
-from namewright.files import reporting
+from namewright.files import read_limited
 from namewright.interop.writers import Storage
 from namewright.languages.language import Language
 from namewright.languages.registry import find_language
 from namewright.mining.settings import MAX_CONTEXTS, MAX_LENGTH, Label, Mining
+
+MAX_CONFIG_BYTES = 2**20
 
 _LABELS: dict[str, Label] = {"function name": "function", "file name": "file", "folder name": "folder"}
 _STORAGES = ("code2vec", "code2seq", "json AST")
@@ -20,6 +23,7 @@ _TREE_FILTERS = ("by tree size", "by words number")
 _FUNCTION_FILTERS = (
     *("by function name length", "no constructors", "no blank functions", "by annotations", "by modifiers"),
 )
+_IN_NO_PATH = re.compile(r"[\0\ud800-\udfff]")
 _REQUIRED: Any = object()
 
 
@@ -70,6 +74,12 @@ class _Section:
             self.complain(key, f"is {value}, not from {least} to {most}")
         return value
 
+    def path(self, key: str) -> Path:
+        text: str = self.get(key, str)
+        if _IN_NO_PATH.search(text):
+            self.complain(key, "has a character that no path can have")
+        return Path(text)
+
     def texts(self, key: str) -> tuple[str, ...]:
         values = self.get(key, list)
         if not all(isinstance(one, str) for one in values):
@@ -98,14 +108,14 @@ class _Section:
 
 def read_astminer_config(path: Path) -> AstminerConfig:
     """As in astminer, its folders are relative to the working directory. Its parser's name is not used."""
-    with reporting(path):
-        try:
-            document = yaml.safe_load(path.read_bytes())
-        except (yaml.YAMLError, ValueError, RecursionError) as error:
-            raise NamewrightError(f"{path}: not YAML: {' '.join(str(error).split())}") from error
+    content = read_limited(path, MAX_CONFIG_BYTES)
+    try:
+        document = yaml.safe_load(content)
+    except Exception as error:  # a tag such as `!!bool maybe` raises whatever its converter does
+        raise NamewrightError(f"{path}: not YAML: {' '.join(str(error).split())}") from error
     complaints: list[str] = []
     top = _Section(document, "", complaints)
-    source, output = Path(top.get("inputDir", str)), Path(top.get("outputDir", str))
+    source, output = top.path("inputDir"), top.path("outputDir")
     languages = _languages(top.section("parser"))
     label = top.section("label")
     mining = Mining(

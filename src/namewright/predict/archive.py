@@ -13,9 +13,10 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from namewright.errors import NamewrightError
-from namewright.files import reporting, write_atomically
+from namewright.files import reporting, too_large, write_atomically
 
 FORMAT_VERSION = 1
+MAX_MODEL_BYTES = 4 * 2**30  # unpacked
 SHIPPED = Path(__file__).parent.parent / "models"
 
 # Points of a rising curve from a network's probability to the share of names that are then right.
@@ -64,6 +65,8 @@ def open_archive(
     with reporting(path), Path(path).open("rb") as stream:
         try:
             arrays = np.load(stream, allow_pickle=False)
+            if sum(member.file_size for member in arrays.zip.infolist()) > MAX_MODEL_BYTES:
+                raise NamewrightError(f"{path}: {too_large(MAX_MODEL_BYTES)}")
             header = json.loads(arrays["header"].tobytes())
             _require(path, header, "format", FORMAT_VERSION)
             if (kind := header.setdefault("kind", "variables")) not in extractors:
@@ -71,9 +74,14 @@ def open_archive(
                     f"{path}: is a {kind} model, and this needs a {' or '.join(extractors)} model"
                 )
             _require(path, header, "extractor", extractors[kind])
-            yield header, arrays
-        except NamewrightError:
-            raise
+            _check_calibration(header.get("calibration", UNCALIBRATED))
+            yield header, {name: _without_nan(arrays[name]) for name in arrays}
+        except NamewrightError as error:
+            if str(error).startswith(f"{path}: "):
+                raise
+            raise NamewrightError(f"{path}: {error}") from error
+        except MemoryError as error:
+            raise NamewrightError(f"{path}: out of memory; it is too large, or damaged") from error
         except Exception as error:  # zipfile, NumPy and onnxruntime share no narrower class
             raise NamewrightError(f"{path}: damaged, or not a namewright model") from error
 
@@ -81,6 +89,18 @@ def open_archive(
 def _require(path: str | Path, header: dict[str, Any], part: str, supported: int) -> None:
     if header[part] != supported:
         raise NamewrightError(f"{path}: needs {part} {header[part]}, and this namewright has {supported}")
+
+
+def _check_calibration(calibration: Calibration) -> None:
+    raw, observed = np.array(calibration, np.float64)
+    if not (raw.ndim == 1 and len(raw) and np.isfinite(raw).all() and (abs(observed - 0.5) <= 0.5).all()):
+        raise ValueError("the calibration is no curve of shares")
+
+
+def _without_nan(array: NDArray[Any]) -> NDArray[Any]:
+    if array.dtype.kind == "f" and np.isnan(array).any():
+        raise ValueError("a weight is not a number")
+    return array
 
 
 def open_session(network: bytes) -> onnxruntime.InferenceSession:

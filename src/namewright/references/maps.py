@@ -13,7 +13,7 @@ from urllib.parse import unquote, unquote_to_bytes
 import numpy as np
 
 from namewright.errors import NamewrightError
-from namewright.files import reporting
+from namewright.files import read_limited
 from namewright.languages.bindings import FREE, Bindings
 from namewright.languages.javascript.functions import KEYWORDS
 from namewright.languages.javascript.naming import IDENTIFIER
@@ -23,7 +23,7 @@ from namewright.rewrite.source_map import decode_mappings
 from namewright.syntax.positions import LINE_END, line_and_column
 from namewright.syntax.tree import COMMENTS, Indices, Tree
 
-_MAX_MAP_BYTES = 500 * 2**20
+MAX_MAP_BYTES = 500 * 2**20
 _POINTER = re.compile(rb"/[/*][#@]\s*sourceMappingURL=\s*([^\s*]+)")
 _GUARD = re.compile(rb"\A\)\]\}'.*")  # a first line that stops browsers from running the map
 _ELSEWHERE = re.compile(r"/|\.\./|\w+:")
@@ -71,7 +71,9 @@ def mapped_names(
         return {}
     where = str(beside or filename)
     try:
-        document = json.loads(_GUARD.sub(b"", _read(beside) if beside else _inline(url)))
+        document = json.loads(
+            _GUARD.sub(b"", read_limited(beside, MAX_MAP_BYTES) if beside else _inline(url))
+        )
         names = _names(tree, bindings, document)
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError) as error:
         cause = error if type(error) is ValueError else "it is damaged, or not a source map"
@@ -92,13 +94,6 @@ def _map_beside(path: Path, url: str) -> Path | None:
         if Path(os.path.realpath(found)).is_relative_to(folder) and os.path.isfile(found):  # noqa: PTH113
             return found
     return None
-
-
-def _read(path: Path) -> bytes:
-    with reporting(path):
-        if path.stat().st_size > _MAX_MAP_BYTES:
-            raise ValueError(f"it is larger than {_MAX_MAP_BYTES // 2**20} MiB")
-        return path.read_bytes()
 
 
 def _inline(url: str) -> bytes:

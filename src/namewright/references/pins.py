@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from namewright.errors import NamewrightError
-from namewright.files import reporting
+from namewright.files import read_limited
 from namewright.languages.bindings import Bindings
 from namewright.languages.javascript.naming import IDENTIFIER
 from namewright.languages.renamable import Renamable
@@ -18,6 +18,8 @@ from namewright.languages.spans import spans
 from namewright.results import NAMES_FORMAT_VERSION, Known, Origin, declared_at, stamp_of
 from namewright.rewrite import Choice
 from namewright.syntax.tree import Tree
+
+MAX_NAME_MAP_BYTES = 2**30  # a names report is about ten times the size of its code
 
 _POSITION = re.compile(r"(\d{1,9}):(\d{1,9})")
 _SHOWN = 5
@@ -69,8 +71,8 @@ def read_pins(source: Pins | Mapping[str, str] | str | os.PathLike[str]) -> Pins
     try:
         document: Any = source
         if pins.file is not None:
-            with reporting(pins.file):
-                document = json.loads(Path(pins.file).read_bytes(), object_pairs_hook=pins.unambiguous)
+            content = read_limited(Path(pins.file), MAX_NAME_MAP_BYTES)
+            document = json.loads(content, object_pairs_hook=pins.unambiguous)
         if isinstance(document.get("files"), list):
             if document.get("format", NAMES_FORMAT_VERSION) != NAMES_FORMAT_VERSION:
                 raise pins.refusal(f"needs format {document['format']}, and this has {NAMES_FORMAT_VERSION}")
