@@ -1,6 +1,7 @@
 """The HTTP API that the page is built on."""
 
 import json
+import re
 from collections.abc import Callable, Iterable
 from importlib.metadata import version
 from pathlib import Path
@@ -17,10 +18,10 @@ from starlette.routing import Route
 from namewright.document import Document
 from namewright.errors import NamewrightError, SourceSyntaxError, VerificationError
 from namewright.outputs import FileReport, names_report
-from namewright.server.guards import limited_body
 from namewright.server.listing import listing
 from namewright.server.parameters import OPENING, WRITING, pins_in, read_query
 from namewright.server.store import MAX_DOCUMENT_BYTES, Entry, Store
+from namewright.server.uploads import Uploads
 from namewright.variable_models import VariableModel
 from namewright.workers import core_count
 
@@ -30,27 +31,27 @@ MAX_PINS_BYTES = 256 * 2**20  # a names report is about ten times the size of it
 _FIELDS = ("old", "new", "kind", "line", "column", "output_line", "confidence", "origin", "kept")
 
 
-def api(model: VariableModel | str) -> Starlette:
+def api(model: VariableModel | str, uploads: Uploads) -> Starlette:
     """In place of a model, `model` may say why there is none."""
-    service = _Service(model)
+    service = _Service(model, uploads)
     routes = [
         Route("/server", service.about),
         Route("/documents", service.open, methods=["POST"]),
         Route("/documents/{id}", service.document),
         Route("/documents/{id}", service.close, methods=["DELETE"]),
         Route("/documents/{id}/lines", service.lines),
-        Route("/documents/{id}/variables/{number:int}", service.variable),
+        Route("/documents/{id}/variables/{number}", service.variable),
         Route("/documents/{id}/pins", service.repin, methods=["PUT"]),
         Route("/documents/{id}/code", service.code),
         Route("/documents/{id}/names", service.names),
     ]
-    failures = (HTTPException, NamewrightError, ClientDisconnect, Exception)
+    failures = (HTTPException, NamewrightError, ClientDisconnect, MemoryError, Exception)
     return Starlette(routes=routes, exception_handlers=dict.fromkeys(failures, _failure))
 
 
 class _Service:
-    def __init__(self, model: VariableModel | str) -> None:
-        self._model, self._store = model, Store()
+    def __init__(self, model: VariableModel | str, uploads: Uploads) -> None:
+        self._model, self._uploads, self._store = model, uploads, Store()
         # Opening takes the most memory and time, and must not hold up the documents that are open.
         self._openers, self._workers = CapacityLimiter(2), CapacityLimiter(max(2, core_count()))
 
@@ -65,10 +66,10 @@ class _Service:
             raise HTTPException(503, model)
         options = read_query(request.query_params, OPENING)
         filename = options.pop("filename", "input.js")
-        source = await limited_body(request, MAX_DOCUMENT_BYTES, f"{filename}: ")
-        document = await to_thread.run_sync(
-            lambda: Document(source, filename, model, **options), limiter=self._openers
-        )
+        async with self._uploads.body(request, MAX_DOCUMENT_BYTES, f"{filename}: ") as source:
+            document = await to_thread.run_sync(
+                lambda: Document(source, filename, model, **options), limiter=self._openers
+            )
         key = self._store.add(document, len(source))
         return await to_thread.run_sync(lambda: _json(_state(key, document), 201), limiter=self._workers)
 
@@ -87,13 +88,13 @@ class _Service:
 
     async def repin(self, request: Request) -> Response:
         self._entry(request)  # before a large body is read
-        body = await limited_body(request, MAX_PINS_BYTES, "the pins are ")
 
         def work(document: Document) -> Response:
             changed = document.repin(pins_in(body, document.filename))
             return _json({"pins": document.pins, "changed": _variables(document, changed)})
 
-        return await self._work(request, work)
+        async with self._uploads.body(request, MAX_PINS_BYTES, "the pins are ") as body:
+            return await self._work(request, work)
 
     async def code(self, request: Request) -> Response:
         options = read_query(request.query_params, WRITING)
@@ -147,8 +148,8 @@ def _variables(document: Document, numbers: Iterable[int]) -> list[dict[str, Any
     ]
 
 
-def _details(document: Document, number: int) -> Response:
-    if number >= len(document.variables):
+def _details(document: Document, given: str) -> Response:
+    if not re.fullmatch("[0-9]{1,9}", given) or (number := int(given)) >= len(document.variables):
         raise HTTPException(400, f"{document.filename} has only {len(document.variables)} variables")
     candidates = [
         {**offer._asdict(), "evidence": offer.evidence and [clue._asdict() for clue in offer.evidence]}
@@ -178,6 +179,8 @@ def _failure(request: Request, error: Exception) -> Response:
             return error_response(error.status_code, error.detail)
         case ClientDisconnect():
             return error_response(400, "the request was cut short")
+        case MemoryError():
+            return error_response(503, "the server is out of memory")
         case SourceSyntaxError():
             return error_response(422, str(error), line=error.line, column=error.column)
         case NamewrightError():

@@ -1,4 +1,4 @@
-"""Who may call, and with how much."""
+"""Who may call."""
 
 import re
 import socket
@@ -6,8 +6,6 @@ from collections.abc import Iterable
 from ipaddress import IPv4Address, IPv6Address, ip_address
 
 from starlette.datastructures import Headers
-from starlette.exceptions import HTTPException
-from starlette.requests import Request
 
 from namewright.errors import NamewrightError
 
@@ -41,18 +39,6 @@ class Guard:
         if (address := _address(name)) and (self._is_public or address.is_loopback):
             return True
         return name in self._names
-
-
-async def limited_body(request: Request, limit: int, subject: str = "") -> bytes:
-    too_large = HTTPException(413, f"{subject}larger than the limit of {limit // 2**20} MiB")
-    if int(request.headers.get("content-length", 0)) > limit:
-        raise too_large
-    body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > limit:
-            raise too_large
-    return bytes(body)
 
 
 def _name_of(host: str) -> str:

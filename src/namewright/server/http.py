@@ -19,9 +19,10 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from namewright.files import reporting
 from namewright.interop.nice2predict import MAX_GRAPH_BYTES
 from namewright.server.api import API_ROOT, api, error_response
-from namewright.server.guards import Guard, limited_body
+from namewright.server.guards import Guard
 from namewright.server.models import Services
 from namewright.server.rpc import INVALID_REQUEST, RpcError, answer
+from namewright.server.uploads import Uploads
 from namewright.workers import core_count
 
 _PAGE = Path(__file__).parent / "page"
@@ -70,6 +71,7 @@ def serve(
 
 def _app(services: Services, guard: Guard) -> Starlette:
     workers = CapacityLimiter(core_count())  # more at once would only take more memory
+    uploads = Uploads()
     # Read once, so that no request's path reaches the file system.
     files = {
         path.name.removesuffix("index.html"): (path.read_bytes(), _MEDIA_TYPES[path.suffix])
@@ -86,10 +88,10 @@ def _app(services: Services, guard: Guard) -> Starlette:
         if request.method == "OPTIONS":
             return Response(headers={"Allow": "POST, OPTIONS"})
         try:
-            body = await limited_body(request, MAX_GRAPH_BYTES)
+            async with uploads.body(request, MAX_GRAPH_BYTES) as body:
+                reply = await to_thread.run_sync(answer, body, services.methods, limiter=workers)
         except HTTPException as error:
             return _rpc_refusal(error.status_code, error.detail)
-        reply = await to_thread.run_sync(answer, body, services.methods, limiter=workers)
         return Response(reply, media_type="application/json")
 
     cors = Middleware(
@@ -100,7 +102,7 @@ def _app(services: Services, guard: Guard) -> Starlette:
     )
     return Starlette(
         routes=[
-            Mount(API_ROOT, api(services.page_model)),
+            Mount(API_ROOT, api(services.page_model, uploads)),
             Route("/{path:path}", page, methods=["GET"]),
             Route("/{path:path}", rpc, methods=["POST", "OPTIONS"]),
         ],

@@ -9,7 +9,7 @@ import anyio
 from namewright.document import Document
 
 MAX_DOCUMENT_BYTES = 20 * 2**20
-MOST_DOCUMENTS = 32
+MOST_DOCUMENTS = 256
 MOST_BYTES = 24 * 2**20  # of their sources together, which the memory that they take follows
 
 
