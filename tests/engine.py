@@ -9,7 +9,8 @@ from tempfile import TemporaryDirectory
 
 import deno
 
-# Deno takes `.js` for a module, so scripts go through node:vm, each as CommonJS in a realm of its own.
+# Deno takes `.js` for a module, so scripts and CommonJS go through node:vm, each in a realm of its own.
+# A `.js` file is a script unless only CommonJS can read it, as with a `return` at the top level.
 _DRIVER = """
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -18,6 +19,7 @@ import { format } from "node:util";
 import vm from "node:vm";
 
 const pause = () => new Promise((resolve) => setTimeout(resolve));
+const isScript = (text) => { try { return new vm.Script(text); } catch { return false; } };
 const report = console.log;
 const outputs = [];
 for (const path of JSON.parse(readFileSync("programs.json", "utf8"))) {
@@ -27,9 +29,14 @@ for (const path of JSON.parse(readFileSync("programs.json", "utf8"))) {
     if (/\\.c?js$/.test(path)) {
       const module = { exports: {} };
       const wrapper = { module, exports: module.exports, require: createRequire(path), __filename: path };
+      const text = readFileSync(path, "utf8");
       const parsingContext = vm.createContext({ console: { log: console.log } });
-      vm.compileFunction(readFileSync(path, "utf8"), Object.keys(wrapper), { parsingContext })
-        .apply(module.exports, Object.values(wrapper));
+      if (path.endsWith(".js") && isScript(text)) {
+        vm.runInContext(text, Object.assign(parsingContext, wrapper));
+      } else {
+        vm.compileFunction(text, Object.keys(wrapper), { parsingContext })
+          .apply(module.exports, Object.values(wrapper));
+      }
       await null;
       if (!output) await pause();
     } else {

@@ -6,7 +6,10 @@ import pytest
 from engine import run_programs
 from renaming import ATTACKS, one_name_for_all, program_of, rename, variants
 
-CASES = sorted((Path(__file__).parents[1] / "cases").iterdir())
+from namewright.sources import DIALECTS
+
+# Python's traps are run by tests/scoped/test_python_behaviour.py.
+CASES = sorted(path for path in (Path(__file__).parents[1] / "cases").iterdir() if path.suffix in DIALECTS)
 each_case = pytest.mark.parametrize("case", CASES, ids=lambda path: path.name)
 
 
