@@ -6,6 +6,10 @@ from functools import lru_cache
 from namewright.features.words import camel_case, split_words
 
 SPLITS = 3
+VERBS = frozenset(
+    f"{verb}*"
+    for verb in "get set is has create make build handle on update add remove parse to find check apply init".split()
+)
 
 _CAPITAL = "^"  # `^*Error` gives `SyntaxError`
 _BOUNDARY = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Za-z])(?=[0-9]+$)|(?<=[A-Z0-9]_)(?=[A-Z])")

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from namewright.features.affixes import attach
+from namewright.features.affixes import VERBS, attach
 from namewright.features.arrays import Hashes, Integers, hash_text
 from namewright.features.convention import Convention
 from namewright.features.graph import Graph, build_graph
@@ -24,6 +24,7 @@ from namewright.workers import core_count
 CANDIDATES = 8
 _LEAST_COMPOSED = 0.015  # spelling a name out takes Python's time
 _STEM_CREDIT = 0.1  # `node` is a true name for a `mediaNode`, if not the author's
+_VERB_FACTOR, _UNSURE = 5, 0.25  # among unsure names, `getArea` tells of a function and `area` does not
 
 Chances = NDArray[np.float32]
 
@@ -48,6 +49,7 @@ class Ranker:
         self._lasting = dict(zip(vocabulary.names.hashes.tolist(), vocabulary.spellings, strict=True))
         self._lasting.update(form_spellings(labels, graph.labels))
         self._spelling = self._lasting  # with the forms of the known names too
+        self._is_verb = np.array([affix in VERBS for affix in vocabulary.affixes], bool)
         self.known: dict[int, str] = {}
         self._is_known = np.zeros(len(graph), bool)
         self._names = np.zeros((len(graph), DESCRIPTION_WIDTH), np.uint32)
@@ -116,6 +118,7 @@ class Ranker:
         stem[:, 1] *= stem[:, 1] != stem[:, 0]
         as_stem = ((whole.name[:, None] == stem[:, :, None]) * affixed[:, None]).sum(2) * (stem != 0)
         chance = as_stem[:, :, None] * affix_chance
+        chance = np.maximum(chance, np.minimum(_VERB_FACTOR * chance, _UNSURE) * self._is_verb[affix])
         chance *= chance >= _LEAST_COMPOSED
         worthy, affixes = chance.nonzero(), self.model.vocabulary.affixes
         pairs = zip(affix[worthy].tolist(), stem[worthy[:2]].tolist(), strict=True)
