@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from namewright.cli.extras import LOG_SECONDS, listed
-from namewright.cli.options import Jobs
+from namewright.cli.options import Jobs, Scheduler, chosen_workers
 from namewright.cli.terminal import complain, showing_progress
 from namewright.errors import NamewrightError, needing_extra
 from namewright.files import reporting
@@ -30,8 +30,9 @@ def corpus_command(
         typer.Option(help="Read owner/name rows from local copies, at a path like repos/{owner}/{name}."),
     ] = None,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
 ) -> None:
-    """Turn a manifest of git repositories into cleaned, de-duplicated splits."""
+    """Turn a manifest of git repositories into cleaned, de-duplicated splits. Run it again to go on."""
     from namewright.corpus import search
 
     if not output and not from_search:
@@ -40,7 +41,9 @@ def corpus_command(
         origin = "<stdin>" if from_search == Path("-") else str(from_search)
         with reporting(origin):
             results = sys.stdin.buffer.read() if from_search == Path("-") else from_search.read_bytes()
-        kept, dropped = search.write_manifest(results, origin, manifest, any_licence=any_licence)
+        kept, dropped = search.write_manifest(
+            results, origin, manifest, any_licence=any_licence, may_resume=bool(output)
+        )
         print(f"Repositories listed: {listed(kept)}")
         print(f"Repositories left out: {listed(dropped)}")
     if not output:
@@ -48,8 +51,8 @@ def corpus_command(
     with needing_extra("train"):
         from namewright.corpus.build import build_corpus
 
-    with showing_progress(log_every=LOG_SECONDS) as progress:
-        report = build_corpus(manifest, output, mirror=mirror, jobs=jobs, progress=progress)
+    with chosen_workers(jobs, scheduler) as workers, showing_progress(log_every=LOG_SECONDS) as progress:
+        report = build_corpus(manifest, output, mirror=mirror, jobs=workers, progress=progress)
     if from_search:
         search.pin(manifest, report.commits)
     print(f"Files kept: {listed(report.kept)}")

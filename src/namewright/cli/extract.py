@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from namewright.cli.extras import LOG_SECONDS, listed
-from namewright.cli.options import Jobs
+from namewright.cli.options import Jobs, Scheduler, chosen_workers
 from namewright.cli.terminal import counted, say, showing_progress
 from namewright.corpus.feed import Feed
 from namewright.corpus.functions import FunctionReport, extract_functions
@@ -17,6 +17,7 @@ from namewright.interop.astminer_config import read_astminer_config
 from namewright.interop.writers import Storage
 from namewright.languages.registry import LANGUAGES, language_named
 from namewright.mining.settings import MAX_CONTEXTS, MAX_LENGTH, Label, Mining, Parser
+from namewright.workers import Workers
 
 if TYPE_CHECKING:
     from namewright.corpus.extract import Selection
@@ -64,6 +65,7 @@ def extract_command(
         ),
     ] = None,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     label: Annotated[Label | None, _mining("What one line stands for. By default, a function.")] = None,
     length: Annotated[
         int | None, _mining("Of a path, in edges. 8 by default.", min=2, max=MAX_LENGTH)
@@ -122,7 +124,8 @@ def extract_command(
     if config:
         _refuse({"format": format, "language": language, **of_mining, **of_tables}, "--config")
         read = read_astminer_config(config)
-        source, output, jobs = source or read.source, output or read.output, jobs or read.jobs
+        source, output = source or read.source, output or read.output
+        jobs = jobs or (read.jobs if scheduler is None else None)
         languages, mining, storage = read.languages, read.mining, read.storage
     elif source is None or output is None:
         raise NamewrightError("extract takes an input and -o FOLDER, or --config FILE")
@@ -133,13 +136,14 @@ def extract_command(
         from namewright.corpus.extract import Selection
 
         selection = Selection(project_mb, split_by or "owner", languages, toolchains)
-        _extract_variables(source, output, format, selection, esbuild, jobs)
+        with chosen_workers(jobs, scheduler) as workers:
+            _extract_variables(source, output, format, selection, esbuild, workers)
         return
     elif format == "functions":
         _refuse(of_mining | of_tables, "--format functions")
-        with showing_progress(log_every=LOG_SECONDS) as progress:
+        with chosen_workers(jobs, scheduler) as workers, showing_progress(log_every=LOG_SECONDS) as progress:
             report = extract_functions(
-                Feed(source, languages, project_mb), output, jobs=jobs, progress=progress
+                Feed(source, languages, project_mb), output, jobs=workers, progress=progress
             )
         _summarise(report, "Functions", output / "functions.json")
         return
@@ -151,9 +155,9 @@ def extract_command(
         given: dict[str, Any] = {name: value for name, value in of_mining.items() if value is not None}
         mining = Mining(style="c2s" if format == "json-ast" else format, **given)
         storage = Storage(format, max_tokens, max_paths)
-    with showing_progress(log_every=LOG_SECONDS) as progress:
+    with chosen_workers(jobs, scheduler) as workers, showing_progress(log_every=LOG_SECONDS) as progress:
         report = extract_paths(
-            Feed(source, languages, project_mb), output, mining, storage, jobs=jobs, progress=progress
+            Feed(source, languages, project_mb), output, mining, storage, jobs=workers, progress=progress
         )
     _summarise(report, "Functions" if mining.label == "function" else "Files", output / "paths.json")
 
@@ -169,7 +173,7 @@ def _extract_variables(
     format: str | None,
     selection: "Selection",
     esbuild: Path | None,
-    jobs: int | None,
+    jobs: Workers,
 ) -> None:
     from namewright.corpus.bundle_graphs import extract_graphs
     from namewright.corpus.extract import Extraction, extract_dataset

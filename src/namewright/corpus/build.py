@@ -1,5 +1,7 @@
 """From a manifest to cleaned, de-duplicated splits of source files."""
 
+import errno
+import os
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -7,11 +9,12 @@ from pathlib import Path
 from datasketch import LeanMinHash
 
 from namewright.corpus import cleaning, git, store
+from namewright.corpus.draft import Draft
 from namewright.corpus.duplicates import SeenFiles, sketch
-from namewright.corpus.manifest import SPLITS, Repository, read_manifest
+from namewright.corpus.manifest import LATEST, SPLITS, Repository, read_manifest
 from namewright.errors import NamewrightError
 from namewright.languages.registry import LANGUAGES, find_language, language_of
-from namewright.workers import Progress, in_processes, no_progress
+from namewright.workers import Progress, Workers, no_progress
 
 _MIXED_FREELY = ("javascript", "typescript")
 
@@ -39,7 +42,7 @@ def build_corpus(
     output: Path,
     *,
     mirror: str | None = None,
-    jobs: int | None = None,
+    jobs: Workers = None,
     progress: Progress = no_progress,
 ) -> CorpusReport:
     """A repository that cannot be read is reported and does not stop the rest."""
@@ -47,13 +50,13 @@ def build_corpus(
     wanted = sorted(filter(_suffixes, listed), key=lambda one: SPLITS.index(one.split))
     if not wanted:
         raise NamewrightError(f"{manifest}: lists no repository in {', '.join(LANGUAGES)}")
-    store.begin(output, "corpus")
+    draft = Draft(output, "corpus")
+    draft.remove_earlier_result()
     report = CorpusReport(other_languages=len(listed) - len(wanted))
     seen = SeenFiles()
     projects = []
-    for number, (repository, export) in enumerate(
-        zip(wanted, in_processes(_export, wanted, jobs), strict=True)
-    ):
+    exports = draft.journal.results(_export, wanted, jobs, _is_current)
+    for number, (repository, export) in enumerate(zip(wanted, exports, strict=True)):
         progress(repository.name, number / len(wanted))
         if export.failure:
             report.failures.append(f"{repository.name}: {export.failure}")
@@ -63,7 +66,7 @@ def build_corpus(
                 export.dropped[path] = "duplicate"
                 del export.files[path]
         file = f"{repository.split}/{number:04}.json.gz"
-        store.write_compressed(output / file, {"files": export.files, "dropped": export.dropped})
+        store.write_compressed(draft.files / file, {"files": export.files, "dropped": export.dropped})
         report.kept[repository.split] += len(export.files)
         report.dropped.update(export.dropped.values())
         report.commits[repository.name] = export.commit
@@ -78,9 +81,7 @@ def build_corpus(
                 **origin,
             }
         )
-    store.write_index(
-        output, "corpus", {"kept": report.kept, "dropped": report.dropped, "projects": projects}
-    )
+    draft.publish({"kept": report.kept, "dropped": report.dropped, "projects": projects})
     return report
 
 
@@ -93,6 +94,13 @@ def _suffixes(repository: Repository) -> tuple[str, ...]:
     else:
         names = ()
     return tuple(suffix for name in names for suffix in LANGUAGES[name].grammars)
+
+
+def _is_current(repository: Repository, export: _Export) -> bool:
+    """A failure may have been the interruption itself, and HEAD may have moved since."""
+    if export.failure is not None:
+        return False
+    return repository.commit != LATEST or git.latest_commit(repository.location) == export.commit
 
 
 def _export(repository: Repository) -> _Export:
@@ -110,7 +118,9 @@ def _export(repository: Repository) -> _Export:
             for path, content in zip(blobs, git.read_blobs(folder, list(blobs.values())), strict=True):
                 _sort_file(export, path, content)
     except NamewrightError as error:
-        return _Export(failure=str(error))
+        if os.strerror(errno.ENOSPC) in str(error):  # no fault of this repository's, so the run stops
+            raise NamewrightError(f"{repository.name}: {error}") from error
+        return _Export(failure=str(error) or "git was stopped")
     export.sketches = sketch(export.files.values())
     return export
 

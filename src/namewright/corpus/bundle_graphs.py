@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 
-from namewright.corpus import store
 from namewright.corpus.bundles import Bundle
 from namewright.corpus.extract import Extraction, ExtractionReport
 from namewright.corpus.kinds import graph_file
@@ -37,13 +36,12 @@ def _line_of(project: str, bundle: Bundle) -> tuple[int, bytes]:
 
 def extract_graphs(extraction: Extraction, output: Path) -> ExtractionReport:
     report = ExtractionReport()
-    lines = extraction.each(_line_of, report)
-    store.begin(output, "graphs")
+    draft, lines = extraction.begin(output, "graphs", _line_of, report)
     with reporting(output), ExitStack() as files:
-        streams = {split: files.enter_context(graph_file(output, split).open("wb")) for split in SPLITS}
+        streams = {split: files.enter_context(graph_file(draft.files, split).open("wb")) for split in SPLITS}
         for split, _, (count, line) in lines:
             if count:
                 streams[split].write(line)
                 report.bindings[split] += count
-    store.write_index(output, "graphs", {"front_end": FRONT_END, "rejected": report.rejected})
+    draft.publish({"front_end": FRONT_END, "rejected": report.rejected})
     return report

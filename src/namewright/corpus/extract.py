@@ -2,15 +2,16 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from namewright.corpus import store
 from namewright.corpus.bundles import Bundle, Files, make_bundles
+from namewright.corpus.draft import Draft
 from namewright.corpus.esbuild import JSX_MODES, find_esbuild, lower
 from namewright.corpus.feed import sample
 from namewright.corpus.manifest import SplitBy
@@ -19,6 +20,7 @@ from namewright.corpus.shards import Example, SplitWriter
 from namewright.corpus.toolchains import republish, require_packages
 from namewright.errors import SourceSyntaxError
 from namewright.features.arrays import hash_text, mix
+from namewright.features.front_end import FRONT_END
 from namewright.features.graph import EXTRACTOR_VERSION, build_graph
 from namewright.features.labels import describe
 from namewright.languages.javascript.binder import bind
@@ -26,7 +28,7 @@ from namewright.languages.javascript.functions import JAVASCRIPT, TYPESCRIPT
 from namewright.languages.language import Language
 from namewright.languages.registry import language_of
 from namewright.syntax.parse import parse
-from namewright.workers import Progress, in_processes, no_progress
+from namewright.workers import Progress, Workers, no_progress
 
 _TENTHS = ("test", "valid", *["train"] * 8)
 
@@ -52,6 +54,15 @@ class ExtractionReport:
     rejected: dict[str, str] = field(default_factory=dict)  # the cause, by project and path
 
 
+class _Project(NamedTuple):
+    """It carries its file, so that a worker needs no access to the corpus."""
+
+    name: str
+    split: str
+    path: Path
+    content: bytes
+
+
 @dataclass(frozen=True)
 class Extraction:
     """A corpus's bundles."""
@@ -59,18 +70,20 @@ class Extraction:
     corpus: Path
     selection: Selection = field(default_factory=Selection)
     esbuild: Path | None = None
-    jobs: int | None = None
+    jobs: Workers = None
     progress: Progress = no_progress
 
-    def each(
+    def begin(
         self,
+        output: Path,
+        kind: str,
         make: Callable[[str, Bundle], Made],
         report: ExtractionReport,
         make_files: MakeFiles[Made] | None = None,
-    ) -> Iterator[tuple[str, str, Made]]:
-        """For each bundle: its split, its project, and what `make` gives. Bad input fails at once.
+    ) -> tuple[Draft, Iterator[tuple[str, str, Made]]]:
+        """The folder to fill, and for each bundle: its split, its project, and what `make` gives.
 
-        The languages that have no bundles go to `make_files`.
+        Bad input fails before `output` is touched. The languages that have no bundles go to `make_files`.
         """
         projects = store.read_index(self.corpus, "corpus")["projects"]
         if self.selection.split_by == "file":
@@ -80,53 +93,59 @@ class Extraction:
         has_scripts = any(
             _SCRIPTS.intersection(names, project.get("languages", names)) for project in projects
         )
-        if self.selection.toolchains:
-            require_packages(self.selection.toolchains)
+        selection = self.selection
+        if selection.toolchains:
+            require_packages(selection.toolchains)
+            selection = replace(selection, toolchains=selection.toolchains.absolute())
         esbuild = find_esbuild(self.esbuild) if has_scripts else ""
-        work = partial(_extract_project, self.corpus, self.selection, esbuild, make, make_files)
+        work = partial(_extract_project, selection, esbuild, make, make_files)
+        draft = Draft(output, kind, FRONT_END)
+        draft.remove_earlier_result()
 
         def results() -> Iterator[tuple[str, str, Made]]:
-            for number, (made, rejected) in enumerate(in_processes(work, projects, self.jobs)):
+            for number, (made, rejected) in enumerate(
+                draft.journal.results(work, map(self._loaded, projects), self.jobs)
+            ):
                 name = projects[number]["name"]
                 self.progress(name, number / len(projects))
                 report.rejected.update((f"{name}: {path}", cause) for path, cause in rejected.items())
                 yield from made
 
-        return results()
+        return draft, results()
+
+    def _loaded(self, project: dict[str, str]) -> _Project:
+        path = self.corpus / project["file"]
+        return _Project(project["name"], project["split"], path, store.read_bytes(path))
 
 
 def extract_dataset(extraction: Extraction, output: Path) -> ExtractionReport:
     report = ExtractionReport()
-    examples = extraction.each(_with_example, report, make_examples)
-    store.begin(output, "dataset")
+    draft, examples = extraction.begin(output, "dataset", _with_example, report, make_examples)
     writers: dict[str, SplitWriter] = {}
     for split, project, (bundle, example) in examples:
         if len(example.graph):
-            writers.setdefault(split, SplitWriter(output / split)).add(project, bundle, example)
+            writers.setdefault(split, SplitWriter(draft.files / split)).add(project, bundle, example)
             report.bindings[split] += len(example.graph)
     splits = {split: writer.index for split, writer in writers.items()}
-    store.write_index(
-        output, "dataset", {"extractor": EXTRACTOR_VERSION, "rejected": report.rejected, "splits": splits}
-    )
+    draft.publish({"extractor": EXTRACTOR_VERSION, "rejected": report.rejected, "splits": splits})
     return report
 
 
 def _extract_project(
-    corpus: Path,
     selection: Selection,
     esbuild: str,
     make: Callable[[str, Bundle], Made],
     make_files: MakeFiles[Made] | None,
-    project: dict[str, str],
+    project: _Project,
 ) -> tuple[list[tuple[str, str, Made]], dict[str, str]]:
-    name, by_language = project["name"], _files_of(corpus, project, selection)
-    lowered = lower(
-        by_language.pop(Bundle.language, {}), esbuild, JSX_MODES[hash_text(name) % len(JSX_MODES)]
-    )
+    by_language = _files_of(project, selection)
+    scripts, jsx = by_language.pop(Bundle.language, {}), JSX_MODES[hash_text(project.name) % len(JSX_MODES)]
+    lowered = lower(scripts, esbuild and _own_esbuild(esbuild), jsx)
     made = []
     for (split, part), files in _dealt(lowered.files, project, selection).items():
         bundles = [*make_bundles(files, lowered.rejected)]
         if split == "train" and selection.toolchains:
+            require_packages(selection.toolchains)  # this may be another machine
             bundles += republish(part, files, selection.toolchains)
         for number, bundle in enumerate(bundles):
             try:
@@ -142,11 +161,17 @@ def _extract_project(
     return made, lowered.rejected
 
 
-def _files_of(corpus: Path, project: dict[str, str], selection: Selection) -> dict[str, dict[str, str]]:
+@cache
+def _own_esbuild(callers: str) -> str:
+    """A worker on another machine may have it elsewhere."""
+    return find_esbuild(Path(callers) if Path(callers).exists() else None)
+
+
+def _files_of(project: _Project, selection: Selection) -> dict[str, dict[str, str]]:
     """By language and path."""
-    files = store.read_json(corpus / project["file"])["files"]
+    files = store.parse_json(project.path, project.content)["files"]
     files = {path: text for path, text in files.items() if language_of(path) in selection.languages}
-    is_thinned = project["split"] == "train" and selection.project_megabytes
+    is_thinned = project.split == "train" and selection.project_megabytes
     by_language: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for path in sample(files, selection.project_megabytes) if is_thinned else files:
         if language := language_of(path):
@@ -155,15 +180,15 @@ def _files_of(corpus: Path, project: dict[str, str], selection: Selection) -> di
 
 
 def _dealt(
-    files: dict[str, str], project: dict[str, str], selection: Selection
+    files: dict[str, str], project: _Project, selection: Selection
 ) -> dict[tuple[str, str], dict[str, str]]:
     """By split and project. Each tenth is a project of its own, so that training meets what testing will."""
-    name = project["name"]
+    name = project.name
     parts: defaultdict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     for path, code in files.items():
         tenth = int(mix(name, path)[0]) % len(_TENTHS)
         by_file = _TENTHS[tenth], f"{name} {tenth}"
-        parts[by_file if selection.split_by == "file" else (project["split"], name)][path] = code
+        parts[by_file if selection.split_by == "file" else (project.split, name)][path] = code
     return parts
 
 

@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 
 from namewright.corpus import store
+from namewright.corpus.draft import Draft
 from namewright.corpus.feed import UNSPLIT, Feed, Parcel
 from namewright.errors import NamewrightError
 from namewright.features.function_context import CONTEXT_VERSION, Contexts, describe_functions
 from namewright.languages.forest import Problems, SourceFile, read_forests
 from namewright.syntax.tree import where
-from namewright.workers import Progress, in_processes, no_progress
+from namewright.workers import Progress, Workers, no_progress
 
 KIND = "functions"
 
@@ -42,14 +43,15 @@ class _Piece:
 
 
 def extract_functions(
-    feed: Feed, output: Path, *, jobs: int | None = None, progress: Progress = no_progress
+    feed: Feed, output: Path, *, jobs: Workers = None, progress: Progress = no_progress
 ) -> FunctionReport:
-    report = FunctionReport()
-    parcels = _held_out(replace(feed, without_tests=True).parcels(report.problems))
-    store.begin(output, KIND)
+    report, unopened = FunctionReport(), Problems()  # apart, or their order would depend on the workers
+    parcels = _held_out(replace(feed, without_tests=True).parcels(unopened))
+    draft = Draft(output, KIND, CONTEXT_VERSION)
+    draft.remove_earlier_result()
     ids: defaultdict[str, int] = defaultdict(lambda: len(ids))
     splits: dict[str, dict[str, Any]] = {}
-    for pieces, problems, project, done in in_processes(_describe, parcels, jobs):
+    for pieces, problems, project, done in draft.journal.results(_describe, parcels, jobs):
         progress(project, done)
         report.problems.extend(problems)
         for piece in pieces:
@@ -57,13 +59,15 @@ def extract_functions(
             names = np.frombuffer("".join(f"{name}\n" for name in piece.names).encode(), np.uint8)
             arrays = {**vars(replace(piece.contexts, words=renumbered)), "names": names}
             index = splits.setdefault(piece.split, {"arrays": {}, "runs": []})
-            store.append_arrays(output / piece.split, arrays, index["arrays"])
+            store.append_arrays(draft.files / piece.split, arrays, index["arrays"])
             index["runs"].append([piece.project, piece.language, len(piece.names)])
             report.functions[piece.split] += len(piece.names)
+    report.problems.extend(unopened)
     if not splits:
+        draft.discard()
         raise report.nothing_found(feed.source)
-    store.write_compressed(output / "words.json.gz", [*ids])
-    store.write_index(output, KIND, {"extractor": CONTEXT_VERSION, **vars(report.problems), "splits": splits})
+    store.write_compressed(draft.files / "words.json.gz", [*ids])
+    draft.publish({"extractor": CONTEXT_VERSION, **vars(report.problems), "splits": splits})
     return report
 
 

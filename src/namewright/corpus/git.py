@@ -37,6 +37,14 @@ def opened(location: str, commit: str) -> Iterator[tuple[Path, str]]:
         yield Path(scratch), _hash_of(Path(scratch), "FETCH_HEAD")
 
 
+def latest_commit(location: str) -> str | None:
+    """Without fetching. None if the repository does not answer."""
+    try:
+        return _git(Path(), "ls-remote", "--", location, "HEAD").decode().partition("\t")[0]
+    except NamewrightError:
+        return None
+
+
 def _hash_of(folder: Path, revision: str) -> str:
     return _git(folder, "rev-parse", "--verify", revision).decode().strip()
 

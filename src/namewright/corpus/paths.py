@@ -1,13 +1,15 @@
 """From source files to a folder of path contexts or trees, with one subfolder for each language."""
 
-import shutil
 from collections import defaultdict
+from collections.abc import Collection
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from namewright.corpus import store
+from namewright.corpus.draft import Draft
 from namewright.corpus.feed import Feed, Parcel
 from namewright.corpus.functions import FunctionReport
 from namewright.errors import NamewrightError
@@ -23,10 +25,9 @@ from namewright.interop.writers import (
 from namewright.languages.forest import Problems
 from namewright.mining.miner import Mined, label_trees
 from namewright.mining.settings import MINING_VERSION, Mining
-from namewright.workers import Progress, in_processes, no_progress
+from namewright.workers import Progress, Workers, no_progress
 
 KIND = "paths"
-_DRAFT = ".draft"
 
 
 @dataclass
@@ -44,45 +45,46 @@ def extract_paths(
     mining: Mining,
     storage: Storage,
     *,
-    jobs: int | None = None,
+    jobs: Workers = None,
     progress: Progress = no_progress,
 ) -> FunctionReport:
     """A language's earlier result is replaced only once the new one is whole."""
-    report = FunctionReport()
-    parcels = feed.parcels(report.problems)
+    report, unopened = FunctionReport(), Problems()  # apart, or their order would depend on the workers
+    parcels = feed.parcels(unopened)
     if feed.source.resolve().is_relative_to(output.resolve()):
         raise NamewrightError(f"{output}: holds the input; choose another folder")
-    store.claim(output, KIND)
-    draft = output / _DRAFT
+    draft = Draft(output, KIND, MINING_VERSION)
     writers: dict[str, Writer] = {}
-    with reporting(output), ExitStack() as cleaning:
-        shutil.rmtree(draft, ignore_errors=True)
-        draft.mkdir()
-        cleaning.callback(shutil.rmtree, draft)
-        with ExitStack() as files:
-            for result in in_processes(partial(_mine, mining, storage), parcels, jobs):
-                split = result.parcel.split
-                progress(result.parcel.project, result.parcel.done)
-                report.problems.extend(result.problems)
-                for name, pieces in result.pieces.items():
-                    writer = writers.get(name) or _writer(draft / name, mining, storage, files)
-                    writers[name] = writer
-                    report.functions[split] += sum(_write(writer, split, piece) for piece in pieces)
-            for writer in writers.values():
-                writer.close()
-        if not writers:
-            raise report.nothing_found(feed.source)
-        folders = store.read_index(output, KIND)["folders"] if (output / f"{KIND}.json").exists() else {}
-        for name in writers:
-            shutil.rmtree(output / name, ignore_errors=True)
-            (draft / name).rename(output / name)
-            folders[name] = {
-                "extractor": MINING_VERSION,
-                "mining": asdict(mining),
-                "storage": asdict(storage),
-            }
-    store.write_index(output, KIND, {"folders": folders, **vars(report.problems)})
+    with reporting(output), ExitStack() as files:
+        for result in draft.journal.results(partial(_mine, mining, storage), parcels, jobs):
+            split = result.parcel.split
+            progress(result.parcel.project, result.parcel.done)
+            report.problems.extend(result.problems)
+            for name, pieces in result.pieces.items():
+                writer = writers.get(name) or _writer(draft.files / name, mining, storage, files)
+                writers[name] = writer
+                report.functions[split] += sum(_write(writer, split, piece) for piece in pieces)
+        for writer in writers.values():
+            writer.close()
+    report.problems.extend(unopened)
+    if not writers:
+        draft.discard()
+        raise report.nothing_found(feed.source)
+    folders = _withdraw(output, draft, writers)
+    settings = {"extractor": MINING_VERSION, "mining": asdict(mining), "storage": asdict(storage)}
+    draft.publish({"folders": folders | dict.fromkeys(writers, settings), **vars(report.problems)})
     return report
+
+
+def _withdraw(output: Path, draft: Draft, names: Collection[str]) -> dict[str, Any]:
+    """Gives the settings of the subfolders that stay. The index never tells old settings of a new one."""
+    index = store.read_index(output, KIND) if (output / f"{KIND}.json").exists() else {"folders": {}}
+    staying = {name: settings for name, settings in index["folders"].items() if name not in names}
+    for name in names:
+        draft.set_aside(name)
+    if staying != index["folders"]:
+        store.write_index(output, KIND, index | {"folders": staying})
+    return staying
 
 
 def mining_of(files: list[Path]) -> Mining | None:

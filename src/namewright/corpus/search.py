@@ -33,11 +33,12 @@ _SPLIT_CYCLE = ("train", "valid", "test", *["train"] * 7)
 
 
 def write_manifest(
-    results: bytes, origin: str, manifest: Path, *, any_licence: bool = False
+    results: bytes, origin: str, manifest: Path, *, any_licence: bool = False, may_resume: bool = False
 ) -> tuple[Counter[str], Counter[str]]:
-    """Counts the rows by split, and the results that were left out by reason."""
-    if os.path.lexists(manifest):
-        raise NamewrightError(f"{manifest}: exists already; choose another name for the new manifest")
+    """Counts the rows by split, and the results that were left out by reason.
+
+    With `may_resume`, the manifest may exist if it is just what this call would write.
+    """
     rows: dict[str, tuple[str, str]] = {}
     dropped: Counter[str] = Counter()
     for result in _read(results, origin):
@@ -60,7 +61,12 @@ def write_manifest(
         _COLUMNS,
         *((name, language, splits[name], LATEST, key) for name, (language, key) in rows.items()),
     ]
-    write_atomically(manifest, "".join("\t".join(line) + "\n" for line in lines).encode())
+    content = "".join("\t".join(line) + "\n" for line in lines).encode()
+    with reporting(manifest):
+        is_left_by_interrupted_run = may_resume and manifest.is_file() and manifest.read_bytes() == content
+    if os.path.lexists(manifest) and not is_left_by_interrupted_run:
+        raise NamewrightError(f"{manifest}: exists already; choose another name for the new manifest")
+    write_atomically(manifest, content)
     return Counter(splits.values()), dropped
 
 

@@ -40,12 +40,6 @@ def claim(folder: Path, kind: str) -> None:
         (folder / f".namewright-{kind}").touch()
 
 
-def begin(folder: Path, kind: str) -> None:
-    claim(folder, kind)
-    with reporting(folder):
-        (folder / f"{kind}.json").unlink(missing_ok=True)
-
-
 def write_index(folder: Path, kind: str, index: dict[str, Any]) -> None:
     write_atomically(
         folder / f"{kind}.json", json.dumps({"format": FORMAT_VERSION, **index}, indent=1).encode()
@@ -86,9 +80,17 @@ def write_compressed(path: Path, value: object) -> None:
     write_atomically(path, gzip.compress(json.dumps(value).encode(), compresslevel=1, mtime=0))
 
 
-def read_json(path: Path) -> Any:
+def read_bytes(path: Path) -> bytes:
     with reporting(path):
-        content = path.read_bytes()
+        return path.read_bytes()
+
+
+def read_json(path: Path) -> Any:
+    return parse_json(path, read_bytes(path))
+
+
+def parse_json(path: Path, content: bytes) -> Any:
+    with reporting(path):
         try:
             return json.loads(gzip.decompress(content) if path.suffix == ".gz" else content)
         except (ValueError, EOFError, zlib.error) as error:
