@@ -1,11 +1,13 @@
 """`namewright train`."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from namewright.cli.extras import DATA_HELP, LOG_SECONDS, Device
+from namewright.cli.options import leave_to_first_rank
 from namewright.cli.terminal import counted, favour_threads, say, showing_progress
 from namewright.corpus.kinds import kind_of_data
 from namewright.errors import NamewrightError, needing_extra
@@ -14,7 +16,8 @@ from namewright.predict.namers import DEFAULT_FUNCTION_MODEL
 from namewright.systems.recipes import is_recipe, read_recipe
 from namewright.systems.specs import CrfSpec
 from namewright.tables import read_settings
-from namewright.workers import Progress
+from namewright.torchrun import place
+from namewright.workers import Progress, no_progress
 
 
 def train_command(
@@ -55,18 +58,26 @@ def train_command(
     if recipe and (epochs, seed) != (None, None):
         raise NamewrightError(f"{recipe}: its systems have their own epochs and seeds; set them there")
 
-    with showing_progress(log_every=LOG_SECONDS) as progress:
+    is_crf = asked or kind == "graphs"
+    if recipe or is_crf:
+        leave_to_first_rank("a file of systems" if recipe else "the CRF")
+
+    with nullcontext(no_progress) if place().rank else showing_progress(log_every=LOG_SECONDS) as progress:
         if recipe:
             summary = _train_system(data, output, recipe, system, device, progress)
-        elif asked or kind == "graphs":
+        elif is_crf:
             summary = _train_crf(
                 data, output, read_settings(CrfSpec(), config, epochs=epochs, seed=seed), progress
             )
         else:
             with needing_extra("train"):
                 from namewright.training.any_model import train_any_model
+                from namewright.training.ranks import joined
 
-            facts = train_any_model(data, output, start, config, device, progress, epochs=epochs, seed=seed)
+            with joined(device) as ranks:
+                facts = train_any_model(
+                    data, output, start, config, device, ranks, progress, epochs=epochs, seed=seed
+                )
             loss, f1 = facts.get("validation_loss"), facts.get("validation_f1")
             figure = f"loss {loss}" if f1 is None else f"word F1 {f1:.1%}"
             summary = f"{counted(facts['steps'], 'step')}, validation {figure}"

@@ -12,6 +12,7 @@ from namewright.predict.namers import load_function_model
 from namewright.tables import read_settings
 from namewright.training.code2vec import train_code2vec
 from namewright.training.functions import train_function_model
+from namewright.training.ranks import Ranks
 from namewright.training.settings import Code2vecSettings, FunctionSettings, Settings
 from namewright.training.variables import train_model
 from namewright.workers import Progress
@@ -28,6 +29,7 @@ def train_any_model(
     start: Path | None,
     config: Path | None,
     device: str,
+    ranks: Ranks,
     progress: Progress,
     **overrides: float | None,
 ) -> dict[str, Any]:
@@ -35,7 +37,7 @@ def train_any_model(
     kind = kind_of_data(data)
     if kind == "variables":
         settings = read_settings(Settings(), config, **overrides)
-        return train_model(data, output, settings, device=device, progress=progress).provenance
+        return train_model(data, output, settings, device=device, ranks=ranks, progress=progress).provenance
     old = load_function_model(start) if start else None
     assert old is None or isinstance(old, FunctionModel | Code2vecModel)
 
@@ -53,10 +55,12 @@ def train_any_model(
     if kind == "functions" and not isinstance(old, Code2vecModel):
         chosen = settings_from(_FINE_TUNING if old else FunctionSettings())
         return train_function_model(
-            data, output, chosen, start=old, device=device, progress=progress
+            data, output, chosen, start=old, device=device, ranks=ranks, progress=progress
         ).provenance
     if kind == "paths" and not isinstance(old, FunctionModel):
         tuned = settings_from(Code2vecSettings())
-        return train_code2vec(data, output, tuned, start=old, device=device, progress=progress).provenance
+        return train_code2vec(
+            data, output, tuned, start=old, device=device, ranks=ranks, progress=progress
+        ).provenance
     wanted = "path contexts" if kind == "functions" else "what `extract --format functions` writes"
     raise NamewrightError(f"{start}: this model learns from {wanted}, and {data} is not that")

@@ -22,6 +22,7 @@ from namewright.training.code2vec_network import Code2vec
 from namewright.training.device import choose_device, mixed_precision
 from namewright.training.loop import Loop, plan_batches
 from namewright.training.onnx_graphs import set_aside, take_back, to_onnx
+from namewright.training.ranks import ALONE, Ranks
 from namewright.training.settings import Code2vecSettings
 from namewright.workers import Progress, no_progress
 
@@ -81,6 +82,7 @@ def train_code2vec(
     *,
     start: Code2vecModel | None = None,
     device: str = "auto",
+    ranks: Ranks = ALONE,
     progress: Progress = no_progress,
 ) -> Code2vecModel:
     """With `start`, that model is fine-tuned: the new data gives the vocabulary, and shared entries stay."""
@@ -106,9 +108,12 @@ def train_code2vec(
         return logits
 
     def loss_at(step: int) -> Tensor:
-        lines = train.by_length(plan[step])
-        names = torch.from_numpy(train.names[lines]).to(target).long()
-        return torch.nn.functional.cross_entropy(logits_of(train, lines, settings.contexts, step), names)
+        def loss_of(lines: Integers) -> Tensor:
+            names = torch.from_numpy(train.names[lines]).to(target).long()
+            logits = logits_of(train, lines, settings.contexts, ranks.own_seed(step))
+            return torch.nn.functional.cross_entropy(logits, names)
+
+        return ranks.mean_loss(loss_of, train.by_length(plan[step]))
 
     def shortfall_of_f1() -> float:
         chosen, outcomes = valid.by_length(spread(len(valid_file), _VALIDATED_ON)), []
@@ -125,7 +130,9 @@ def train_code2vec(
         "functions": len(train_file),
         "contexts": len(train_file.contexts),
     }
-    loop = Loop(network, settings, output, identity=json.dumps([provenance, start and start.provenance]))
+    loop = Loop(
+        network, settings, output, identity=json.dumps([provenance, start and start.provenance]), ranks=ranks
+    )
     started = time.process_time()
     loop.run(len(plan), loss_at, shortfall_of_f1, progress, _VALIDATIONS)
 

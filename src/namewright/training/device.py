@@ -5,6 +5,7 @@ import os
 import torch
 
 from namewright.errors import NamewrightError
+from namewright.torchrun import place
 
 
 def choose_device(name: str) -> torch.device:
@@ -15,7 +16,19 @@ def choose_device(name: str) -> torch.device:
         name = "cuda" if torch.cuda.is_available() else "cpu"
     if name == "cuda" and not torch.cuda.is_available():
         raise NamewrightError("--device cuda: torch finds no CUDA device")
+    if name == "cuda" and place().ranks > 1:
+        return _own_gpu(place().local_rank)
     return torch.device(name)
+
+
+def _own_gpu(local_rank: int) -> torch.device:
+    if local_rank >= (count := torch.cuda.device_count()):
+        raise NamewrightError(
+            f"each process needs a GPU of its own, and this machine has {count}; "
+            "lower --nproc-per-node, or pass --device cpu"
+        )
+    torch.cuda.set_device(local_rank)
+    return torch.device("cuda", local_rank)
 
 
 def mixed_precision(device: torch.device) -> torch.autocast:

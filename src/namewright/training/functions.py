@@ -20,6 +20,7 @@ from namewright.training.function_export import export_model, restore
 from namewright.training.function_network import FunctionNetwork
 from namewright.training.function_objective import function_losses
 from namewright.training.loop import Loop
+from namewright.training.ranks import ALONE, Ranks
 from namewright.training.settings import FunctionSettings
 from namewright.workers import Progress, no_progress
 
@@ -34,6 +35,7 @@ def train_function_model(
     *,
     start: FunctionModel | None = None,
     device: str = "auto",
+    ranks: Ranks = ALONE,
     progress: Progress = no_progress,
 ) -> FunctionModel:
     """With `start`, that model is fine-tuned. It keeps its words, since it copies those that it lacks."""
@@ -57,6 +59,10 @@ def train_function_model(
         with mixed_precision(target):
             return function_losses(network, [batches.pack(group, target, step) for group in groups])
 
+    def loss_at(step: int) -> Tensor:
+        """Each rank takes some of every group, since groups differ in length."""
+        return ranks.mean_loss(lambda groups: losses_of(training, groups, step)[0], plan[step], axis=1)
+
     def validate() -> float:
         return fmean(
             float(losses_of(validation, groups)[1]) for groups in validation_plan[:_VALIDATION_STEPS]
@@ -67,8 +73,10 @@ def train_function_model(
         "projects": len(np.unique(train.projects)),
         "functions": len(train),
     }
-    loop = Loop(network, settings, output, identity=json.dumps([provenance, start and start.provenance]))
-    loop.run(len(plan), lambda step: losses_of(training, plan[step], step)[0], validate, progress)
+    loop = Loop(
+        network, settings, output, identity=json.dumps([provenance, start and start.provenance]), ranks=ranks
+    )
+    loop.run(len(plan), loss_at, validate, progress)
 
     progress("exporting", 1)
     provenance |= {"steps": loop.standing.step, "validation_loss": round(loop.standing.best_loss, 4)}

@@ -15,6 +15,7 @@ from torch import Tensor, nn
 from namewright.errors import NamewrightError
 from namewright.features.arrays import Integers
 from namewright.files import reporting, write_atomically
+from namewright.training.ranks import ALONE, Ranks
 from namewright.training.settings import AnySettings
 from namewright.workers import Progress
 
@@ -22,6 +23,8 @@ _WARM_UP_STEPS = 40
 _DECAYING_SHARE = 0.8
 _SAVING_SHARE = 0.02  # of the time
 _CHECKPOINT_VERSION = "1"
+
+_Groups = dict[str, dict[str, Tensor]]
 
 
 @dataclass
@@ -34,10 +37,14 @@ class Standing:
 class Loop:
     """Knows nothing of the task. Parameters under `tables` are embeddings."""
 
-    def __init__(self, network: nn.Module, settings: AnySettings, output: Path, identity: str) -> None:
+    def __init__(
+        self, network: nn.Module, settings: AnySettings, output: Path, identity: str, ranks: Ranks = ALONE
+    ) -> None:
         """The checkpoint lies beside `output`. `identity` tells it from one of other data or settings."""
         self._network, self._settings, self._identity = network, settings, identity
+        self._ranks = ranks
         self._checkpoint = output.with_name(f"{output.name}.checkpoint")
+        self._parameters = [*network.parameters()]
         self._optimisers = _optimisers(network, settings)
         self._best = self._weights()
         self.standing = Standing()
@@ -51,11 +58,13 @@ class Loop:
         progress: Progress,
         validations: int = 16,
     ) -> None:
-        """Goes on from the checkpoint, if there is one. Leaves the weights that validated best."""
-        with reporting(self._checkpoint.parent):
-            self._checkpoint.parent.mkdir(parents=True, exist_ok=True)
-        if self._checkpoint.exists():
-            self._resume()
+        """Goes on from the checkpoint, if there is one. Leaves the weights that validated best.
+
+        Of several ranks, each gives its term of the loss, and only the first validates, saves and returns.
+        """
+        if self._ranks.from_first(lambda: self._identity) != self._identity:
+            raise NamewrightError(f"rank {self._ranks.own} has other data or settings than rank 0")
+        self._resume()
         standing, interval = self.standing, math.ceil(steps / validations)
         while standing.step < steps and standing.validations_since_best < self._settings.patience:
             self._descend(loss_at, steps)
@@ -63,15 +72,17 @@ class Loop:
             if standing.step % interval == 0 or standing.step == steps:
                 self._network.eval()
                 with torch.no_grad():
-                    loss = validate()
+                    loss = self._ranks.from_first(validate)
                 standing.validations_since_best += 1
                 if loss < standing.best_loss:
                     standing.best_loss, standing.validations_since_best, self._best = loss, 0, self._weights()
-                self._save_when_due()
+                if self._ranks.is_first:
+                    self._save_when_due()
             best = (
                 "" if math.isinf(standing.best_loss) else f", best validation loss {standing.best_loss:.3f}"
             )
             progress(f"training{best}", standing.step / steps)
+        self._ranks.disband()
         self._network.load_state_dict(self._best)
 
     def discard_checkpoint(self) -> None:
@@ -79,11 +90,11 @@ class Loop:
 
     def _descend(self, loss_at: Callable[[int], Tensor], steps: int) -> None:
         step = self.standing.step
-        torch.manual_seed(
-            self._settings.seed * steps + step
-        )  # so that a resumed run drops out the same units
+        # So that a resumed run drops out the same units.
+        torch.manual_seed(self._ranks.own_seed(self._settings.seed * steps + step))
         self._network.train()
         torch.autograd.backward(loss_at(step))
+        self._ranks.add_up_gradients(self._parameters)
         pace = min((step + 1) / min(_WARM_UP_STEPS, steps), 1, (1 - step / steps) / _DECAYING_SHARE)
         for optimiser in self._optimisers:
             for group in optimiser.param_groups:
@@ -116,8 +127,12 @@ class Loop:
         }
         write_atomically(self._checkpoint, safetensors.torch.save(tensors, notes))
 
-    def _resume(self) -> None:
-        groups: dict[str, dict[str, Tensor]] = {}
+    def _read_checkpoint(self) -> tuple[Standing, _Groups] | None:
+        with reporting(self._checkpoint.parent):
+            self._checkpoint.parent.mkdir(parents=True, exist_ok=True)
+        if not self._checkpoint.exists():
+            return None
+        groups: _Groups = {}
         try:
             with reporting(self._checkpoint), safetensors.safe_open(self._checkpoint, "pt") as stored:
                 notes = stored.metadata() or {}
@@ -132,7 +147,12 @@ class Loop:
             raise NamewrightError(
                 f"{self._checkpoint}: damaged ({error}); delete it to start anew"
             ) from error
-        self.standing = Standing(**json.loads(notes["standing"]))
+        return Standing(**json.loads(notes["standing"])), groups
+
+    def _resume(self) -> None:
+        if not (stored := self._ranks.from_first(self._read_checkpoint)):
+            return
+        self.standing, groups = stored
         self._network.load_state_dict(groups["now"])
         self._best = groups["best"]
         for number, optimiser in enumerate(self._optimisers):

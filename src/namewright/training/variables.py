@@ -10,6 +10,7 @@ from torch import Tensor
 from namewright.corpus.shards import Split
 from namewright.evaluation.calibration import fit_calibration
 from namewright.evaluation.outcomes import name_split
+from namewright.features.arrays import Integers
 from namewright.predict.model import Model
 from namewright.training.batches import Batch, Batches
 from namewright.training.device import choose_device, mixed_precision
@@ -17,6 +18,7 @@ from namewright.training.export import export_network
 from namewright.training.loop import Loop
 from namewright.training.network import Network
 from namewright.training.objective import losses
+from namewright.training.ranks import ALONE, Ranks
 from namewright.training.recipes import Recipes
 from namewright.training.settings import Settings
 from namewright.training.vocabulary import choose_vocabulary, spellings_in
@@ -26,7 +28,13 @@ _VALIDATION_STEPS = 32
 
 
 def train_model(
-    dataset: Path, output: Path, settings: Settings, *, device: str = "auto", progress: Progress = no_progress
+    dataset: Path,
+    output: Path,
+    settings: Settings,
+    *,
+    device: str = "auto",
+    ranks: Ranks = ALONE,
+    progress: Progress = no_progress,
 ) -> Model:
     """An interrupted run leaves a checkpoint beside `output`, and the same call goes on from it."""
     target = choose_device(device)
@@ -46,6 +54,12 @@ def train_model(
         with mixed_precision(target):
             return losses(network, batch)
 
+    def loss_at(step: int) -> Tensor:
+        def loss_of(windows: Integers) -> Tensor:
+            return losses_of(training.pack(windows, target, ranks.own_seed(step)))[0]
+
+        return ranks.mean_loss(loss_of, plan[step])
+
     def validate() -> float:
         surprise = count = 0.0
         for batch in (validation.pack(windows, target) for windows in validation_plan):
@@ -57,10 +71,8 @@ def train_model(
         "projects": len(set(train.projects)),
         "bindings": sum(len(example.graph) for example in examples),
     }
-    loop = Loop(network, settings, output, identity=json.dumps(provenance))
-    loop.run(
-        len(plan), lambda step: losses_of(training.pack(plan[step], target, step))[0], validate, progress
-    )
+    loop = Loop(network, settings, output, identity=json.dumps(provenance), ranks=ranks)
+    loop.run(len(plan), loss_at, validate, progress)
 
     progress("exporting", 1)
     provenance |= {"steps": loop.standing.step, "validation_loss": round(loop.standing.best_loss, 4)}
