@@ -1,7 +1,7 @@
 """A syntax tree as flat arrays, with no object per node."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -35,13 +35,18 @@ def chain_ends(step: NDArray[Any]) -> NDArray[Any]:
 
 def is_among(codes: NDArray[np.uint16] | NDArray[np.uint8], names: Names, wanted: Names) -> Mask:
     """Whether each code stands for one of the wanted names."""
-    matching = [code for code, name in enumerate(names) if name in wanted]
+    matching = _codes_of(names, wanted)
     if len(matching) > _COMPARISONS_PER_LOOKUP:
         return np.isin(np.arange(len(names)), matching).take(codes)
     found = np.zeros(codes.shape, np.bool_)
     for code in matching:
         found |= codes == code
     return found
+
+
+@lru_cache(maxsize=4096)  # for a small file, the search would take longer than the comparisons
+def _codes_of(names: Names, wanted: Names) -> tuple[int, ...]:
+    return tuple(code for code, name in enumerate(names) if name in wanted)
 
 
 class KindIndex:
