@@ -1,7 +1,13 @@
 """The errors that users are meant to read."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+# How the system, threads, C++ and onnxruntime say it. They share no class with MemoryError.
+_NO_MEMORY = re.compile(
+    "Cannot allocate memory|failed to map segment|can't start new thread|bad_alloc|Failed to allocate memory"
+)
 
 
 class NamewrightError(Exception):
@@ -25,6 +31,26 @@ class UnfitData(NamewrightError):
 
 class VerificationError(NamewrightError):
     """The self-check found that the output differs from the input in more than names and layout."""
+
+
+class OutOfMemory(NamewrightError):
+    """The input may be sound, and work on a larger machine."""
+
+
+def is_out_of_memory(error: Exception) -> bool:
+    return isinstance(error, MemoryError) or bool(_NO_MEMORY.search(str(error)))
+
+
+@contextmanager
+def needing_memory(filename: str | None = None) -> Iterator[None]:
+    try:
+        yield
+    except NamewrightError:
+        raise
+    except Exception as error:
+        if is_out_of_memory(error):
+            raise OutOfMemory(f"{filename}: out of memory" if filename else "out of memory") from error
+        raise
 
 
 @contextmanager

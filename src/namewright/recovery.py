@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, TypedDict, get_args
 
 import numpy as np
 
-from namewright.errors import NamewrightError, self_checking
+from namewright.errors import NamewrightError, needing_memory, self_checking
 from namewright.files import Paths
 from namewright.forks import can_fork, in_fork
 from namewright.languages.bindings import Bindings
 from namewright.languages.hazards import Hazards
 from namewright.languages.javascript.source_type import SourceType
+from namewright.languages.nesting import check_nesting
 from namewright.languages.reading import AnyDialect, Reading, dialect_of, is_script, read_program
 from namewright.references.maps import mapped_names
 from namewright.results import Known, Naming, Recovery
@@ -81,44 +82,48 @@ def recover(
     """
     _check_options(min_confidence, source_type, dialect)
     name = filename or (os.fspath(source) if isinstance(source, os.PathLike) else "<input>")
-    code = checked_source(_content(source), name)
-    path = Path(source) if isinstance(source, os.PathLike) else None
-    language = dialect or dialect_of(name) or "javascript"
-    if not is_script(language) and (reference or source_type):
-        raise NamewrightError(f"{name}: references and source types are for JavaScript and TypeScript only")
+    with needing_memory(name):
+        code = checked_source(_content(source), name)
+        path = Path(source) if isinstance(source, os.PathLike) else None
+        language = dialect or dialect_of(name) or "javascript"
+        if not is_script(language) and (reference or source_type):
+            raise NamewrightError(
+                f"{name}: references and source types are for JavaScript and TypeScript only"
+            )
 
-    progress("parsing", 0)
-    parsing = partial(read_program, code, language, name, path, source_type)
-    # The network's code and the model load meanwhile. Only JavaScript's readings can be pickled.
-    with in_fork(parsing) if is_script(language) else nullcontext(parsing) as read:
-        from namewright.references.proposals import propose
+        progress("parsing", 0)
+        parsing = partial(read_program, code, language, name, path, source_type)
+        # The network's code and the model load meanwhile. Only JavaScript's readings can be pickled.
+        with in_fork(parsing) if is_script(language) else nullcontext(parsing) as read:
+            from namewright.references.proposals import propose
 
-        model = _loaded(model)
-        reading = read()
-    tree, bindings = reading.tree, reading.bindings
+            model = _loaded(model)
+            reading = read()
+        tree, bindings = reading.tree, reading.bindings
+        check_nesting(bindings, name)
 
-    known: dict[int, Known] = {}
-    warnings: list[str] = []
-    if input_map and is_script(language):
-        known |= _from_own_map(tree, bindings, name, path, warnings)
-    if pin is not None:
-        from namewright.references.pins import check_pins, pinned_names, read_pins
+        known: dict[int, Known] = {}
+        warnings: list[str] = []
+        if input_map and is_script(language):
+            known |= _from_own_map(tree, bindings, name, path, warnings)
+        if pin is not None:
+            from namewright.references.pins import check_pins, pinned_names, read_pins
 
-        pins = read_pins(pin)
-        known |= (pinned := pinned_names(pins, tree, bindings, name))
-    references = read_references(reference, warnings, 1, progress)
+            pins = read_pins(pin)
+            known |= (pinned := pinned_names(pins, tree, bindings, name))
+        references = read_references(reference, warnings, 1, progress)
 
-    progress("naming", 0.2)
-    proposing = partial(propose, tree, bindings, model, references, known)
-    hazards, proposals = _hazards_and_proposals(reading, proposing, rename_all, progress)
-    program = reading.with_hazards(hazards)
-    choices = choose_names(program, proposals.candidates, min_confidence, proposals.settled)
-    if pin is not None:
-        check_pins(pins, pinned, program, choices, name)
+        progress("naming", 0.2)
+        proposing = partial(propose, tree, bindings, model, references, known)
+        hazards, proposals = _hazards_and_proposals(reading, proposing, rename_all, progress)
+        program = reading.with_hazards(hazards)
+        choices = choose_names(program, proposals.candidates, min_confidence, proposals.settled)
+        if pin is not None:
+            check_pins(pins, pinned, program, choices, name)
 
-    progress("writing and checking", 0.7)
-    naming = Naming(program, proposals.candidates, choices, proposals.known)
-    return written(name, naming, warnings, layout=layout)
+        progress("writing and checking", 0.7)
+        naming = Naming(program, proposals.candidates, choices, proposals.known)
+        return written(name, naming, warnings, layout=layout)
 
 
 def written(filename: str, naming: Naming, warnings: list[str], *, layout: bool) -> Recovery:

@@ -9,22 +9,16 @@ import time
 from pathlib import Path
 
 from namewright.cli.terminal import complain, favour_threads, say, warn
-from namewright.errors import NamewrightError
+from namewright.errors import NamewrightError, needing_memory
 
 
 def main() -> None:
+    _fill_closed_streams()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        # Typer takes longer to load than a small bundle takes to parse, so the usual arguments go round it.
-        match sys.argv[1:]:
-            case ["recover", source] if _are_plain(source):
-                _recover_and_exit(Path(source), None)
-            case ["recover", source, "-o" | "--output", output] if _are_plain(source, output):
-                _recover_and_exit(Path(source), Path(output))
-        from namewright.cli.app import app_for
-
-        app_for(sys.argv[1:2])(prog_name="namewright")
+        with needing_memory():
+            _run_command()
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)
     except BrokenPipeError:  # as under `| head`
@@ -32,9 +26,29 @@ def main() -> None:
     except NamewrightError as error:
         complain(str(error))
         sys.exit(1)
-    except MemoryError:
-        complain("out of memory")
+    except OSError as error:  # even a look at a path can fail, as when its name is too long
+        complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
         sys.exit(1)
+
+
+def _fill_closed_streams() -> None:
+    """Messages then go nowhere. Input and output are opened the wrong way round, so using them fails."""
+    streams = (("stdin", os.O_WRONLY, "r"), ("stdout", os.O_RDONLY, "w"), ("stderr", os.O_WRONLY, "w"))
+    for name, flags, mode in streams:
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, flags), mode))
+
+
+def _run_command() -> None:
+    # Typer takes longer to load than a small bundle takes to parse, so the usual arguments go round it.
+    match sys.argv[1:]:
+        case ["recover", source] if _are_plain(source):
+            _recover_and_exit(Path(source), None)
+        case ["recover", source, "-o" | "--output", output] if _are_plain(source, output):
+            _recover_and_exit(Path(source), Path(output))
+    from namewright.cli.app import app_for
+
+    app_for(sys.argv[1:2])(prog_name="namewright")
 
 
 def _are_plain(source: str, *others: str) -> bool:

@@ -12,7 +12,7 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from namewright.errors import NamewrightError
+from namewright.errors import NamewrightError, OutOfMemory, is_out_of_memory
 from namewright.files import reporting, too_large, write_atomically
 
 FORMAT_VERSION = 1
@@ -80,9 +80,9 @@ def open_archive(
             if str(error).startswith(f"{path}: "):
                 raise
             raise NamewrightError(f"{path}: {error}") from error
-        except MemoryError as error:
-            raise NamewrightError(f"{path}: out of memory; it is too large, or damaged") from error
         except Exception as error:  # zipfile, NumPy and onnxruntime share no narrower class
+            if is_out_of_memory(error):
+                raise OutOfMemory(f"{path}: out of memory while it was read") from error
             raise NamewrightError(f"{path}: damaged, or not a namewright model") from error
 
 

@@ -16,7 +16,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from namewright.document import Document
-from namewright.errors import NamewrightError, SourceSyntaxError, VerificationError
+from namewright.errors import NamewrightError, OutOfMemory, SourceSyntaxError, VerificationError
 from namewright.outputs import FileReport, names_report
 from namewright.server.listing import listing
 from namewright.server.parameters import OPENING, WRITING, pins_in, read_query
@@ -179,7 +179,7 @@ def _failure(request: Request, error: Exception) -> Response:
             return error_response(error.status_code, error.detail)
         case ClientDisconnect():
             return error_response(400, "the request was cut short")
-        case MemoryError():
+        case MemoryError() | OutOfMemory():
             return error_response(503, "the server is out of memory")
         case SourceSyntaxError():
             return error_response(422, str(error), line=error.line, column=error.column)

@@ -1,8 +1,9 @@
 """One run of tree-sitter, and the places where it met something that it could not read."""
 
+import mmap
 import re
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
@@ -15,6 +16,7 @@ _CHUNK = 4096
 _LARGE = 1_500_000  # bytes from which it pays to try the opening first
 _OPENING = 2 * _CHUNK
 _LONG_TOKEN = 16 * _CHUNK
+_ROOM = 16 * 2**20  # several times what the nodes of a chunk take
 _POSITION = re.compile(r"row:(\d+), col:(\d+)")
 _TROUBLES = ("detect_error", "skip_unrecognized")
 
@@ -27,7 +29,29 @@ class _Reader:
     length: int
 
     def __call__(self, offset: int, _: tree_sitter.Point) -> bytes:
+        if offset >= _CHUNK:
+            _require_room()
         return self.text[offset : min(offset + _CHUNK, self.length)]
+
+
+def _require_room() -> None:
+    """Tree-sitter crashes the process if it is refused memory, so this asks first."""
+    try:
+        mmap.mmap(-1, _ROOM, access=mmap.ACCESS_COPY).close()
+    except OSError as error:
+        raise MemoryError from error
+
+
+@contextmanager
+def _calling_back() -> Iterator[None]:
+    """After Ctrl-C or another exception in one callback, tree-sitter calls the next, which wraps it."""
+    try:
+        yield
+    except SystemError as error:
+        cause: BaseException = error
+        while isinstance(cause, SystemError) and cause.__cause__:
+            cause = cause.__cause__
+        raise cause from None
 
 
 class Attempt:
@@ -52,7 +76,8 @@ class Attempt:
                     self._read.length = min(offset + _CHUNK, self.length)
             return False
 
-        self.tree = tree_sitter.Parser(self._language).parse(self._read, progress_callback=watch)
+        with _calling_back():
+            self.tree = tree_sitter.Parser(self._language).parse(self._read, progress_callback=watch)
 
     @property
     def length(self) -> int:
@@ -113,7 +138,7 @@ class Attempt:
 
         parser = tree_sitter.Parser(self._language, included_ranges=ranges or [], logger=log)
         parse = partial(parser.parse, read, progress_callback=lambda *_: not goes_on)
-        with suppress(ValueError):  # how a cancelled parse ends
+        with suppress(ValueError), _calling_back():  # how a cancelled parse ends
             parse(reusable) if reusable else parse()
         return was_stuck
 
