@@ -5,8 +5,10 @@ import pytest
 from renaming import program_of
 from tools import EXAMPLE
 
-from namewright.features.graph import EXTRACTOR_VERSION, build_graph
+from namewright.features.affixes import splits
+from namewright.features.graph import EXTRACTOR_VERSION, build_graph, side_by_side
 from namewright.features.words import name_forms, split_words
+from namewright.languages.reading import read_program
 
 
 def graph_of(code, suffix=".js"):
@@ -15,7 +17,11 @@ def graph_of(code, suffix=".js"):
 
 
 def fingerprint(code, suffix=".js"):
-    arrays = vars(graph_of(code, suffix)[0]).values()
+    return digest(graph_of(code, suffix)[0])
+
+
+def digest(graph):
+    arrays = vars(graph).values()
     return hashlib.sha256(b"".join(np.asarray(array, "<i8").tobytes() for array in arrays)).hexdigest()[:16]
 
 
@@ -75,3 +81,54 @@ def test_words_and_forms():
     ]
     assert "contentType" in name_forms("Content-Type")
     assert not any(name_forms("42"))
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("newProps", [("new*", "props"), ("*Props", "new")]),
+        ("getFooBar", [("get*", "fooBar"), ("getFoo*", "bar"), ("*Bar", "getFoo")]),
+        ("SyntaxError", [("Syntax*", "error"), ("^*Error", "syntax")]),
+        ("EVENT_KEY", [("EVENT_*", "key"), ("*_KEY", "event")]),
+        ("_this", [("_*", "this")]),
+        ("x1", [("*1", "x")]),
+        ("node", []),
+    ],
+)
+def test_a_name_is_a_stem_and_an_affix(name, expected):
+    assert splits(name) == expected
+
+
+TYPED = {
+    "python": "def f(ONE: Shelf):\n    for TWO in ONE.books(): g(TWO, lambda: 1)",
+    "java": "class A { void f(Shelf ONE) { for (Book TWO : ONE.books()) g(TWO, () -> 1); } }",
+    "csharp": "class A { void F(Shelf ONE) { foreach (Book TWO in ONE.books()) G(TWO, () => 1); } }",
+    "c": "void f(struct Shelf *ONE) { int TWO = ONE->books; g(TWO); }",
+}
+FINGERPRINTS = {
+    "python": "e3e960269f39c55c",
+    "java": "dfaadc787e8f8fb8",
+    "csharp": "a1a04beb40943c6a",
+    "c": "a0ee49664df06d76",
+}
+
+
+def scoped_graph(dialect, one="a", two="b"):
+    code = TYPED[dialect].replace("ONE", one).replace("TWO", two)
+    return build_graph(*read_program(code.encode(), dialect, "<input>")[:2])
+
+
+@pytest.mark.parametrize("dialect", TYPED)
+def test_other_languages_show_types_and_members_and_no_names(dialect):
+    graph, labels = scoped_graph(dialect)
+    assert labels[graph.anchor[0]] == "Shelf"
+    assert all("books" in {labels[target] for target in row} for row in graph.label_target)
+    assert digest(graph) == digest(scoped_graph(dialect, "shelf", "book")[0]) == FINGERPRINTS[dialect]
+
+
+def test_graphs_side_by_side_keep_their_own_neighbours():
+    graphs = [scoped_graph(dialect)[0] for dialect in ("java", "c")]
+    both, second = side_by_side(graphs), graphs[1]
+    assert np.array_equal(both.labels[both.label_target[2:]], second.labels[second.label_target])
+    assert np.array_equal(both.paths[both.variable_path[2:]], second.paths[second.variable_path])
+    assert set(both.variable_target[2:][both.variable_path[2:] > 0].tolist()) == {2, 3}

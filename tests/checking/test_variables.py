@@ -4,7 +4,7 @@ import json
 
 import pytest
 from flawed import CANVAS, FIXED_CANVAS, SHELF, write
-from tools import assert_refused, namewright
+from tools import namewright
 
 from namewright import NamewrightError, suggest
 
@@ -62,9 +62,8 @@ def test_a_line_selects_what_it_declares_or_else_uses_and_gives_evidence():
     assert [one.name for one in suggest(code=CANVAS, language="js", kind="all", line=10)] == ["copyImage"]
 
 
-def test_a_folder_passes_over_other_languages_and_a_file_is_refused(tmp_path):
+def test_a_folder_gives_every_language_and_goes_on_after_a_bad_file(tmp_path):
     write(tmp_path, {"a.py": SHELF, "b.jsx": CANVAS, "bad.js": "let = = ;"})
     run = namewright("suggest", ".", "--kind", "all", "--json", cwd=tmp_path)
-    assert [json.loads(line)["path"] for line in run.stdout.splitlines()] == ["a.py"] * 2 + ["b.jsx"] * 6
+    assert [json.loads(line)["path"] for line in run.stdout.splitlines()] == ["a.py"] * 3 + ["b.jsx"] * 6
     assert (run.returncode, run.stderr.count(b"bad.js:1:")) == (1, 1)
-    assert_refused(namewright("suggest", "a.py", "--kind", "variable", cwd=tmp_path), "a.py", "Python")

@@ -4,11 +4,12 @@ import re
 from functools import lru_cache
 
 from namewright.features.words import camel_case, split_words
+from namewright.languages.language import word_set
 
 SPLITS = 3
-VERBS = frozenset(
-    f"{verb}*"
-    for verb in "get set is has create make build handle on update add remove parse to find check apply init".split()
+VERBS = word_set(
+    """add* apply* build* check* create* find* get* handle* has* init* is* make* on* parse* remove* set* to*
+    update*"""
 )
 
 _CAPITAL = "^"  # `^*Error` gives `SyntaxError`

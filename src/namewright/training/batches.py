@@ -8,7 +8,8 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from namewright.corpus.shards import Example
+from namewright.corpus.bundles import Bundle
+from namewright.corpus.shards import Example, Split
 from namewright.features.arrays import Integers
 from namewright.features.labels import TEXT
 from namewright.predict.vocabulary import Vocabulary
@@ -41,12 +42,12 @@ class Batches:
     def __init__(
         self,
         examples: list[Example],
-        projects: list[str],
+        split: Split,
         vocabulary: Vocabulary,
         recipes: Recipes,
         settings: Settings,
     ) -> None:
-        self._recipes = recipes
+        self._recipes, self._languages, projects = recipes, split.languages, split.projects
         self._examples, self._vocabulary, self._settings = examples, vocabulary, settings
         sizes: Counter[str] = Counter()
         for project, example in zip(projects, examples, strict=True):
@@ -77,7 +78,7 @@ class Batches:
         parts, answers = [], []
         for number, first in windows.tolist():
             example = self._examples[number]
-            shown = _shown(len(example.graph), random)
+            shown = _shown(len(example.graph), self._languages[number], random)
             window = build_window(example.graph, self._vocabulary, first, example.answers, shown)
             stems, affixes = self._recipes.of(example.answers[window.rows, TEXT])
             copies = np.zeros(window.copyable.shape, np.int8)
@@ -102,11 +103,12 @@ class Batches:
         return Batch(Inputs(*tensors(*inputs)), *tensors(mentions, stems, affixes, copies, weight, blanks))
 
 
-def _shown(count: int, random: np.random.Generator | None) -> NDArray[np.bool_]:
+def _shown(count: int, language: str, random: np.random.Generator | None) -> NDArray[np.bool_]:
     """Nothing, as in most bundles; some, where a minifier spared them; or most, as in hand-written code."""
     if random is None:
         return np.zeros(count, bool)
-    share = random.choice([0, random.uniform(0, 0.4), random.uniform(0.4, 0.9)], p=[0.7, 0.2, 0.1])
+    odds = (0.68, 0.16, 0.16) if language == Bundle.language else (0.25, 0.15, 0.6)
+    share = random.choice([0, random.uniform(0, 0.4), random.uniform(0.4, 0.9)], p=odds)
     return random.random(count) < float(share)
 
 

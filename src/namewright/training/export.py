@@ -67,7 +67,7 @@ def _best(scores: Tensor, count: int) -> tuple[Tensor, Tensor]:
     strides = size // _STRIDE_LENGTH
     if strides <= count:
         return scores.topk(count)
-    maxima = scores[:, : strides * _STRIDE_LENGTH].unflatten(1, (_STRIDE_LENGTH, strides)).amax(1)
+    maxima = torch.unflatten(scores[:, : strides * _STRIDE_LENGTH], 1, (_STRIDE_LENGTH, strides)).amax(1)
     places = (maxima.topk(count)[1].unsqueeze(2) + strides * torch.arange(_STRIDE_LENGTH)).flatten(1)
     places = torch.cat([places, torch.arange(strides * _STRIDE_LENGTH, size).expand(scores.shape[0], -1)], 1)
     best, position = scores.gather(1, places).topk(count)

@@ -170,7 +170,9 @@ class Network(nn.Module):
         forms = torch.cat([label_forms, rows(inputs.variables[:, NODE_FORMS], inputs.variable_target)], 1)
         # A copy is likelier when the vocabulary, too, finds its result plausible.
         plausible = columns(names, forms.flatten(1)).view_as(forms) * self.plausibility
-        copies = (copies + plausible + self.copy_bias(state).unsqueeze(1)).masked_fill(forms == NOTHING, IMPOSSIBLE)
+        copies = (copies + plausible + self.copy_bias(state).unsqueeze(1)).masked_fill(
+            forms == NOTHING, IMPOSSIBLE
+        )
         choices = functional.pad(copies.flatten(1), (1, 0)).log_softmax(-1)
         return Stems(names, choices, is_whole.squeeze(2) + 1, forms.flatten(1), vectors)
 

@@ -27,10 +27,10 @@ class Settings:
     blank_share: float = 0.3  # of bindings, each of which has one label taken out and must guess it
 
     # The largest tables allowed. Entries are ranked by how many projects have them.
-    paths: int = 24_000
-    labels: int = 12_000
-    words: int = 6_000
-    names: int = 6_000
+    paths: int = 36_000
+    labels: int = 14_000
+    words: int = 8_000
+    names: int = 6_400
     affixes: int = 700
 
     # Of a project with more bindings than this, each epoch takes the geometric mean of the two.

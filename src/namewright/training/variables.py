@@ -44,8 +44,8 @@ def train_model(
     spellings = spellings_in(train) | spellings_in(valid)
     vocabulary = choose_vocabulary(train, examples, spellings, settings)
     recipes = Recipes(spellings, vocabulary)
-    training = Batches(examples, train.projects, vocabulary, recipes, settings)
-    validation = Batches(valid.examples(), valid.projects, vocabulary, recipes, settings)
+    training = Batches(examples, train, vocabulary, recipes, settings)
+    validation = Batches(valid.examples(), valid, vocabulary, recipes, settings)
     plan, validation_plan = training.plan(settings.epochs), validation.plan(1)[:_VALIDATION_STEPS]
     torch.manual_seed(settings.seed)
     network = Network(vocabulary, settings).to(target)

@@ -1,9 +1,8 @@
 """Choosing a vocabulary from the training split."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from itertools import groupby
 
 import numpy as np
 
@@ -13,6 +12,8 @@ from namewright.features.arrays import Hashes, hash_text
 from namewright.features.labels import TEXT, WORDS
 from namewright.predict.vocabulary import Table, Vocabulary
 from namewright.training.settings import Settings
+
+_EQUALITY = 0.5  # at 1, a language with few projects would have as many votes as one with many
 
 
 def spellings_in(split: Split) -> dict[int, str]:
@@ -24,16 +25,19 @@ def choose_vocabulary(
     split: Split, examples: list[Example], spellings: dict[int, str], settings: Settings
 ) -> Vocabulary:
     """What many projects share will occur in the next one; what one project repeats will not."""
-    grouped = groupby(zip(split.projects, examples, strict=True), key=lambda pair: pair[0])
-    projects = [[example for _, example in members] for _, members in grouped]
+    grouped = defaultdict[tuple[str, str], list[Example]](list)
+    for language, name, example in zip(split.languages, split.projects, examples, strict=True):
+        grouped[language, name].append(example)
+    projects, sizes = [*grouped.values()], Counter(language for language, _ in grouped)
+    weights = [(max(sizes.values()) / sizes[language]) ** _EQUALITY for language, _ in grouped]
 
     def commonest(limit: int, hashes_of: Callable[[Example], Iterable[Hashes]]) -> Table:
         seen, votes = [], []
-        for project in projects:
+        for project, weight in zip(projects, weights, strict=True):
             found = np.concatenate([part.ravel() for example in project for part in hashes_of(example)])
             distinct, count = np.unique(found[found != 0], return_counts=True)
             seen.append(distinct)
-            votes.append(1 + np.log(count) / 4)
+            votes.append(weight * (1 + np.log(count) / 4))
         distinct, position = np.unique(np.concatenate(seen), return_inverse=True)
         best = np.argsort(-np.bincount(position, np.concatenate(votes)), kind="stable")[:limit]
         return Table(np.sort(distinct[best]))
