@@ -69,6 +69,7 @@ _TOPS = {
     ),
 }
 _PLACEHOLDER = re.compile(r"(?<![A-Za-z])[XSNEB](?![A-Za-z])")
+_RUNAWAY_LINES = 1000
 _SHOW = "globalThis.show=(...all)=>console.log(all.map(x=>Object(x)===x?typeof x:x).join());"
 
 
@@ -149,8 +150,13 @@ def attack(samples: list[Sample], folder: Path) -> Trial:
         attacked.append(sample)
     outputs = run_programs([(after.suffix, after.read_bytes()) for _, after in pairs])
     for sample, output, verdict in zip(attacked, outputs, compare_files(pairs), strict=True):
-        if output != sample.output:
+        if _repeatable(output) != _repeatable(sample.output):
             faults.append(f"seed {sample.seed} prints something else")
         if verdict != (True, None):
             faults.append(f"seed {sample.seed} in acorn: {verdict.difference or 'not valid'}")
     return Trial(variables, renamed, faults)
+
+
+def _repeatable(output: str) -> str | set[str]:
+    """Endless recursion prints until the stack is full, which is sooner in some runs than in others."""
+    return output if output.count("\n") < _RUNAWAY_LINES else set(output.splitlines())
