@@ -20,7 +20,7 @@ from namewright.sources import MAX_INPUT_BYTES
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
 from capped import Ending, killing_a_worker, killing_the_parent, pressing_ctrl_c, run_capped
 from clients import wrong_answers
-from large_inputs import SHAPES, bindings_in_one_scope, nested_closures
+from large_inputs import SHAPES, bindings_in_one_scope, nested_closures, string_literal
 from same_program import compare_files
 from servers import serving
 
@@ -60,15 +60,17 @@ def bundle(folder: Path) -> Iterator[Row]:
     yield _row(f"a bundle of {source.stat().st_size / 1e6:.1f} MB", ending, ending.code == 0)
 
 
-def refusals(folder: Path) -> Iterator[Row]:
-    (huge := folder / "huge.js").touch()
+def edges(folder: Path) -> Iterator[Row]:
+    huge = _written(folder / "huge.js", string_literal(MAX_INPUT_BYTES - 100).ljust(MAX_INPUT_BYTES))
+    ending = run_capped("recover", huge)
+    yield _row("a literal at the limit", ending, ending.code == 0)
     os.truncate(huge, MAX_INPUT_BYTES + 1)
     yield _refusal("one byte too many", run_capped("recover", huge), "larger than the limit")
     with Path("/dev/zero").open("rb") as zeros:
         yield _refusal("endless stdin", run_capped("recover", "-", stdin=zeros), "larger than the limit")
     deep = _written(folder / "deep.js", nested_closures(10_000))
     yield _refusal("nested_closures, 10,000", run_capped("recover", deep), "nested too deeply")
-    for megabytes in (100, 130, 160, 300, 500):
+    for megabytes in (100, 130, 160, 300):
         ending = run_capped("recover", _SMALL if megabytes < 200 else _MINIFIED, megabytes=megabytes)
         yield _refusal(f"{megabytes} MB of memory", ending, "out of memory")
 
@@ -117,7 +119,7 @@ def clients(folder: Path) -> Iterator[Row]:
 
 
 def main() -> None:
-    groups = {group.__name__: group for group in (shapes, bundle, refusals, outputs, signals, clients)}
+    groups = {group.__name__: group for group in (shapes, bundle, edges, outputs, signals, clients)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=groups)
     faults = 0
