@@ -1,6 +1,5 @@
 """Whatever a reader is fed, it gives a usable result or a refusal that names the file."""
 
-
 import numpy as np
 import pytest
 from fuzzing import READERS, fuzz
