@@ -65,13 +65,17 @@ class Editor(LanguageClient):
         await self.stop()
 
 
-async def time_all(file: Path, runs: int) -> dict[str, list[tuple[float, ...]]]:
-    places = [
+def places_with_offers(file: Path) -> list[types.Position]:
+    return [
         types.Position(one.line - 1, one.column - 1)
         for one in suggest(file, kind="variable")
         if one.kind == "parameter"
         and any(o.name != one.name and o.confidence > 0.05 for o in one.suggestions)
     ]
+
+
+async def time_all(file: Path, runs: int) -> dict[str, list[tuple[float, ...]]]:
+    places = places_with_offers(file)
     lazy, eager, typing = Editor(file), Editor(file), Editor(file)
     for editor, actions in ((lazy, LAZY), (eager, None), (typing, LAZY)):
         await editor.open(actions)

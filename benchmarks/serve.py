@@ -92,23 +92,28 @@ def through_page(page: Page, bundle: Path, timings: Timings, chance: random.Rand
         page.keyboard.press("Escape")
 
 
-def report(bundle: Path, runs: int) -> None:
-    timings, chance = Timings(), random.Random(0)
-    command = [NAMEWRIGHT, "serve", "--port", "0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server, sync_playwright() as driver:
+@contextmanager
+def serving() -> Iterator[tuple[subprocess.Popen[str], str]]:
+    """The process, and its address."""
+    with subprocess.Popen([NAMEWRIGHT, "serve", "--port", "0"], stderr=subprocess.PIPE, text=True) as server:
         try:
-            address = server.stderr.readline().split()[-1]
-            quiet = ["--disable-background-networking", "--disable-component-update"]
-            browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
-            page = browser.new_page(viewport={"width": 1440, "height": 900})
-            for _ in range(runs):
-                page.goto(address)
-                timings["`recover`"].append(measure([NAMEWRIGHT, "recover", bundle], bundle.parent).seconds)
-                through_http(address, bundle, timings, chance)
-                through_page(page, bundle, timings, chance)
-            peak = int(Path(f"/proc/{server.pid}/status").read_text().partition("VmHWM:")[2].split()[0])
+            yield server, server.stderr.readline().split()[-1]
         finally:
             server.terminate()
+
+
+def report(bundle: Path, runs: int) -> None:
+    timings, chance = Timings(), random.Random(0)
+    with serving() as (server, address), sync_playwright() as driver:
+        quiet = ["--disable-background-networking", "--disable-component-update"]
+        browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
+        page = browser.new_page(viewport={"width": 1440, "height": 900})
+        for _ in range(runs):
+            page.goto(address)
+            timings["`recover`"].append(measure([NAMEWRIGHT, "recover", bundle], bundle.parent).seconds)
+            through_http(address, bundle, timings, chance)
+            through_page(page, bundle, timings, chance)
+        peak = int(Path(f"/proc/{server.pid}/status").read_text().partition("VmHWM:")[2].split()[0])
     for step, seconds in timings.items():
         median = statistics.median(seconds)
         ratio = median / statistics.median(timings["`recover`"])

@@ -152,3 +152,10 @@ def test_ctrl_c_ends_all_processes_quietly_and_writes_nothing(source):
 def test_a_killed_fork_costs_only_time(source):
     assert run_capped("recover", source, "--in-place", meddle=killing_a_worker()).code == 0
     assert source.read_text() == recover(CROWDED).code
+
+
+def test_ctrl_c_is_quiet_while_workers_start(source):
+    for number in range(8):
+        source.with_name(f"{number}.js").write_text(CROWDED)
+    ending = run_capped("recover", source.parent, "--in-place", "--jobs", 2, meddle=pressing_ctrl_c(0.1))
+    assert (ending.code, ending.message, ending.left_running) == (130, "", False)

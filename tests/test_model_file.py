@@ -64,6 +64,17 @@ def test_a_saved_model_gives_the_same_names(tmp_path):
     assert recover(EXAMPLE, model=tmp_path / "copy.model").names == recover(EXAMPLE).names
 
 
+def test_a_model_without_affixes_as_0_3_0_trained_it_still_names():
+    model = Path(__file__).parent / "released" / "variables-0.3.0.model"
+    code = "exports.a=function(t,e){const n=t.speed,r=t.color||1;e(n+r,n*r)}"
+    assert [name.new for name in recover(code, model=model).names] == [
+        "options",
+        "callback",
+        "speed",
+        "color",
+    ]
+
+
 def test_a_table_finds_exactly_its_own_hashes():
     random = np.random.default_rng(0)
     hashes = np.unique(np.append(random.integers(1, 2**32 - 1, 50_000), [7, 8, 9, 10]).astype(np.uint32))

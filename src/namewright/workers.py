@@ -99,10 +99,26 @@ def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterato
 def _crew_of(
     pool: futures.Executor, work: Callable[[Item], Result], ahead: int
 ) -> Iterator[Crew[Item, Result]]:
+    def start(item: Item) -> Callable[[], Result]:
+        # This may start a process, whose imports would answer Ctrl-C with a traceback.
+        was_held = _hold_ctrl_c(True)
+        try:
+            return pool.submit(work, item).result
+        finally:
+            _hold_ctrl_c(was_held)
+
     try:
-        yield Crew(lambda item: pool.submit(work, item).result, lambda: ahead)
+        yield Crew(start, lambda: ahead)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _hold_ctrl_c(is_held: bool) -> bool:
+    """Says whether it was held before. A new process inherits the hold, which Windows does not have."""
+    how = "SIG_BLOCK" if is_held else "SIG_UNBLOCK"
+    return hasattr(signal, how) and signal.SIGINT in signal.pthread_sigmask(
+        getattr(signal, how), [signal.SIGINT]
+    )
 
 
 def take_work(work: Callable[[Any], Any]) -> None:
@@ -119,6 +135,7 @@ def do_work(item: Any) -> Any:
 def _start_worker(work: Callable[[Any], Any]) -> None:
     take_work(work)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker without a traceback of its own
+    _hold_ctrl_c(False)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 

@@ -1,6 +1,7 @@
 """What a dataset of variables holds besides esbuild's bundles: other languages, and other toolchains."""
 
 import json
+import shutil
 
 import pytest
 from tools import ROOT, assert_refused, namewright, npm_tool
@@ -48,7 +49,7 @@ def corpus(tmp_path_factory, make_repository):
 
 def test_other_languages_need_no_esbuild_and_are_measured_one_at_a_time(corpus, tmp_path):
     run = namewright("extract", corpus, "-o", tmp_path, "--esbuild", "absent", "-j", 1)
-    assert run.stdout.startswith(b"Variables: 4 train, 4 valid\n2 files did not parse"), run.stderr
+    assert run.stdout.startswith(b"Variables: 4 valid, 4 train\n2 files did not parse"), run.stderr
     python = Split(tmp_path, "train", "python")
     assert [one.names for one in python.bundles()] == [["self", "bookList", "total_0"]]
     assert [one.scored.tolist() for one in python.examples()] == [[False, True, True]]
@@ -59,3 +60,11 @@ def test_other_languages_need_no_esbuild_and_are_measured_one_at_a_time(corpus, 
 def test_missing_toolchains_are_named(corpus, tmp_path):
     run = namewright("extract", corpus, "-o", tmp_path / "out", "--toolchains", tmp_path)
     assert_refused(run, "npm install @babel/standalone@")
+
+
+def test_a_dataset_of_0_3_0_names_no_language_and_is_javascript(dataset, tmp_path):
+    shutil.copytree(dataset, tmp_path, dirs_exist_ok=True)
+    index = (tmp_path / "dataset.json").read_text()
+    (tmp_path / "dataset.json").write_text(older := index.replace('"language": "javascript",', ""))
+    assert older != index
+    assert sum(len(one.graph) for one in Split(tmp_path, "valid", "javascript").examples()) == 280

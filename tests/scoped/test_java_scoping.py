@@ -60,7 +60,7 @@ def test_what_a_file_without_a_class_declares_is_a_field():
             KeptBecause.REFLECTION,
         ),
         ("interface I { void m(int a); default void n(int b) {} }", "a", KeptBecause.REFLECTION),
-        ("class A { /** @param a x */ void m(int a, int b) {} }", "a", KeptBecause.SPELLED_OUT),
+        ("class A { /** @param a x */ void m(int a, int b) {} }", "a", KeptBecause.DOCUMENTED),
         ("class A { void m(int a, int b) { new T(b) { int c = a; }; } }", "a", KeptBecause.UNREAD),
         (
             "import x.Runnable; class A { A(int a) { new Runnable() { int c = a; }; } }",

@@ -3,7 +3,8 @@
 import numpy as np
 
 from namewright.languages.bindings import FREE, BindingKind
-from namewright.languages.lexical import Sight, barring_shadows, bind_lexically, declare, namesakes
+from namewright.languages.keeping import namesakes
+from namewright.languages.lexical import Sight, barring_shadows, bind_lexically, declare
 from namewright.languages.spans import spans
 from namewright.syntax.plain import parse_plainly
 

@@ -31,6 +31,7 @@ class KeptBecause(StrEnum):
     MEMBER = "it also names a member"
     REFLECTION = "a framework may read its name by reflection"
     MACRO = "a macro may use this name"
+    DOCUMENTED = "a comment that tools check documents it by this name"
     UNREAD = "code near it could not be read for certain"
     # The last two are the renamer's own.
     NO_CANDIDATE = "no usable name was proposed"

@@ -1,6 +1,5 @@
 """Binding for languages in which a name means the closest declaration whose block is still open."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -8,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from namewright.languages.bindings import FREE, BindingKind, Bindings
-from namewright.languages.hazards import KeptBecause
 from namewright.languages.intervals import Nest
-from namewright.syntax.tree import COMMENTS, Indices, Mask, Tree, where
+from namewright.syntax.tree import Indices, Tree, where
 
 
 class Declarations(NamedTuple):
@@ -28,20 +26,6 @@ class Sight(NamedTuple):
     node: int  # if it is not among the declarations, such as a field's name, it only hides others
     first: int
     stop: int
-
-
-def children(tree: Tree, node: int) -> list[int]:
-    """With tokens, without comments."""
-    found, child = [], node + 1
-    while child < tree.stop[node]:
-        if kind_of(tree, child) not in COMMENTS:
-            found.append(child)
-        child = int(tree.stop[child])
-    return found
-
-
-def kind_of(tree: Tree, node: int) -> str:
-    return tree.kind_names[int(tree.kind[node])]
 
 
 def declare(*groups: tuple[Indices, BindingKind, Indices, Indices]) -> Declarations:
@@ -128,49 +112,3 @@ def barring_shadows(bindings: Bindings) -> list[tuple[int, int]]:
         for use, home in zip(declaring, bindings.scope.tolist(), strict=True)
         for inner in below[home]
     ]
-
-
-def named_within(tree: Tree, bindings: Bindings, nodes: Indices) -> Mask:
-    """For each binding, whether it is declared or used in one of these nodes."""
-    return bindings.reached_by(tree.within(nodes)[bindings.use_node])
-
-
-def namesakes(bindings: Bindings, uses: Mask) -> Mask:
-    """For each binding, whether one of these uses could mean it, were the closer declarations not there."""
-    found = np.zeros(len(bindings), bool)
-    for name in np.unique(bindings.use_name[uses]).tolist():
-        is_visible = bindings.visible_from(where(uses & (bindings.use_name == name)))
-        found |= is_visible & bindings.named((bindings.spellings[name],))
-    return found
-
-
-def mentioned_by_owner(tree: Tree, bindings: Bindings, chosen: Mask, mention: re.Pattern[bytes]) -> Mask:
-    """For each chosen binding, whether the pattern's group spells it in its scope or the comments above."""
-    owners = bindings.scope_node[bindings.scope]
-    before, _ = tokens_around(tree, owners)
-    starts = np.where(before > 0, tree.end[before], 0)
-    found = np.zeros(len(bindings), bool)
-    mentions: dict[int, set[bytes]] = {}
-    for binding in where(chosen).tolist():
-        if (owner := int(owners[binding])) not in mentions:
-            mentions[owner] = set(mention.findall(tree.source, starts[binding], tree.end[owner]))
-        found[binding] = bindings.names[binding].encode(errors="surrogateescape") in mentions[owner]
-    return found
-
-
-def first_reasons(*findings: tuple[KeptBecause, Mask]) -> dict[int, KeptBecause]:
-    """For each binding in any of the masks, the reason that comes with the first."""
-    return {binding: reason for reason, mask in reversed(findings) for binding in where(mask).tolist()}
-
-
-def tokens_around(tree: Tree, nodes: Indices) -> tuple[Indices, Indices]:
-    """The token before each node and the token after it, or the root where there is none."""
-    code = np.append(tree.leaves[~tree.is_kind(*COMMENTS, at=tree.leaves)], np.int32(0))
-    return code[np.searchsorted(code[:-1], nodes) - 1], code[np.searchsorted(code[:-1], tree.stop[nodes])]
-
-
-def matches(tree: Tree, nodes: Indices, pattern: re.Pattern[bytes]) -> Mask:
-    """For each node, whether the pattern matches its whole text."""
-    texts = tree.texts(nodes)
-    matching = set(filter(pattern.fullmatch, set(texts)))
-    return np.array([text in matching for text in texts], bool)

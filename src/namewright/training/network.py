@@ -15,6 +15,7 @@ from namewright.predict.vocabulary import MENTION_CHANNELS, NOTHING, RESERVED_ID
 from namewright.predict.windows import NODE_FORMS, NODE_STATES, NODE_TEXT, NODE_WORDS, Inputs
 from namewright.training.attention import IMPOSSIBLE, attend, columns, feed_forward, new_table, rows
 from namewright.training.settings import Settings
+from namewright.training.vocabulary import word_meanings
 
 
 class EdgeAttention(nn.Module):
@@ -71,6 +72,7 @@ class Stems(NamedTuple):
 class Network(nn.Module):
     name_nodes: Tensor | None
     name_columns: Tensor | None
+    meanings: Tensor | None
 
     def __init__(self, vocabulary: Vocabulary, settings: Settings) -> None:
         super().__init__()
@@ -93,6 +95,9 @@ class Network(nn.Module):
         )
         self.register_buffer("name_nodes", torch.hstack([*map(torch.from_numpy, ids)]), persistent=False)
         self.register_buffer("name_columns", None, persistent=False)
+        meanings = torch.from_numpy(word_meanings(vocabulary.words))
+        self.register_buffer("meanings", meanings, persistent=False)
+        self.from_meaning = nn.Linear(meanings.shape[1], edge_width, bias=False)
         self.word_gain = nn.Parameter(torch.ones(WORD_SLOTS, edge_width) * 0.7)
         self.start = nn.Linear(2 * edge_width, width)
         self.layers = nn.ModuleList(Layer(settings) for _ in range(settings.layers))
@@ -113,8 +118,12 @@ class Network(nn.Module):
         self.affix_query = nn.Linear(edge_width, edge_width)
         self.plausibility = nn.Parameter(torch.full((FORM_COUNT,), 0.3))
 
+    def _word_vectors(self) -> Tensor:
+        own: Tensor = self.tables["words"]
+        return own if self.meanings is None else own + self.from_meaning(self.meanings)
+
     def _text(self, label: Tensor, words: Tensor) -> Tensor:
-        weighted = rows(self.tables["words"], words) * self.word_gain
+        weighted = rows(self._word_vectors(), words) * self.word_gain
         return rows(self.tables["labels"], label) + weighted.sum(1)
 
     def _nodes(self, nodes: Tensor) -> Tensor:
@@ -130,9 +139,10 @@ class Network(nn.Module):
         return own + self._text(self.name_nodes[:, 0], self.name_nodes[:, 1:]) / 2
 
     def frozen(self) -> Self:
-        """Adds up the names' embeddings once and for all, for export."""
+        """Adds up the embeddings of names and of words once and for all, for export."""
         self.tables["names"] = nn.Parameter(self._name_vectors().detach())
-        self.name_nodes = None
+        self.tables["words"] = nn.Parameter(self._word_vectors().detach())
+        self.name_nodes = self.meanings = None
         self.name_columns = self.tables["names"].detach().T.contiguous()  # or the product is not quantised
         return self
 

@@ -10,7 +10,7 @@ class Settings:
     """Of the variable model."""
 
     seed: int = 0
-    epochs: float = 7.0
+    epochs: float = 6.0
     patience: int = 8  # validations in a row without a better loss before training stops
     windows_per_step: int = 12
     learning_rate: float = 0.004
@@ -29,7 +29,7 @@ class Settings:
     # The largest tables allowed. Entries are ranked by how many projects have them.
     paths: int = 36_000
     labels: int = 14_000
-    words: int = 8_000
+    words: int = 10_000
     names: int = 6_400
     affixes: int = 700
 

@@ -5,12 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from namewright.corpus.shards import Example, Split
 from namewright.features.affixes import splits
 from namewright.features.arrays import Hashes, hash_text
 from namewright.features.labels import TEXT, WORDS
-from namewright.predict.vocabulary import Table, Vocabulary
+from namewright.predict.namers import default_function_model
+from namewright.predict.vocabulary import RESERVED_IDS, Table, Vocabulary
 from namewright.training.settings import Settings
 
 _EQUALITY = 0.5  # at 1, a language with few projects would have as many votes as one with many
@@ -19,6 +21,17 @@ _EQUALITY = 0.5  # at 1, a language with few projects would have as many votes a
 def spellings_in(split: Split) -> dict[int, str]:
     """The true names, by their hashes."""
     return {hash_text(name): name for bundle in split.bundles() for name in set(bundle.names)}
+
+
+def word_meanings(words: Table) -> NDArray[np.float32]:
+    """For each word, the function model's vector at length 1, or zeros. That model has read more text."""
+    spellings, vectors = default_function_model().word_vectors()["tokens"]
+    vectors = vectors - vectors.mean(0)
+    meanings = np.zeros((len(words), vectors.shape[1]), np.float32)
+    ids = words.ids(np.array([*map(hash_text, spellings)], np.uint32))
+    meanings[ids] = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    meanings[:RESERVED_IDS] = 0
+    return meanings
 
 
 def choose_vocabulary(

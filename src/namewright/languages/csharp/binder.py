@@ -7,15 +7,8 @@ import numpy as np
 from namewright.languages.bindings import BindingKind, Bindings
 from namewright.languages.csharp.queries import Queries
 from namewright.languages.csharp.reading import spell
-from namewright.languages.lexical import (
-    Sight,
-    bind_lexically,
-    children,
-    declare,
-    kind_of,
-    matches,
-    tokens_around,
-)
+from namewright.languages.lexical import Sight, bind_lexically, declare
+from namewright.languages.lookups import children, kind_of, matches, tokens_around
 from namewright.syntax.tree import COMMENTS, Indices, Mask, Tree, where
 
 TYPES = (

@@ -11,13 +11,9 @@ from namewright.languages.csharp.reading import spell
 from namewright.languages.csharp.spelled import inferring_members, quoted_code
 from namewright.languages.csharp.unread import find_unread
 from namewright.languages.hazards import Hazards, KeptBecause
+from namewright.languages.keeping import first_reasons, mentioned_by_owner, named_within
 from namewright.languages.language import word_set
-from namewright.languages.lexical import (
-    barring_shadows,
-    first_reasons,
-    mentioned_by_owner,
-    named_within,
-)
+from namewright.languages.lexical import barring_shadows
 from namewright.syntax.tree import Mask, Tree, where
 
 # In an exception, an attribute or a `<param name="x">`, where a stale name can stop a strict build.

@@ -8,7 +8,7 @@ import numpy as np
 from namewright.languages.bindings import BindingKind, Bindings
 from namewright.languages.csharp.binder import LAMBDAS, TYPES
 from namewright.languages.csharp.reading import spell
-from namewright.languages.lexical import matches, tokens_around
+from namewright.languages.lookups import matches, tokens_around
 from namewright.syntax.tree import Indices, Mask, Tree, where
 
 _PLACEHOLDER = re.compile(r"[AP]_\d+|_param\d+")

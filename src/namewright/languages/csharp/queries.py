@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from namewright.languages.lexical import Sight, children, kind_of
+from namewright.languages.lexical import Sight
+from namewright.languages.lookups import children, kind_of
 from namewright.syntax.tree import Tree
 
 

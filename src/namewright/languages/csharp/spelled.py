@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from namewright.languages.lexical import matches, tokens_around
+from namewright.languages.lookups import matches, tokens_around
 from namewright.syntax.tree import Indices, Tree, where
 
 # Libraries' methods with a `[CallerArgumentExpression]`, or that find the argument's text in some other way.

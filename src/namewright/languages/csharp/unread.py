@@ -7,7 +7,7 @@ import numpy as np
 
 from namewright.languages.csharp.binder import MEMBERS, TYPES
 from namewright.languages.csharp.reading import spell
-from namewright.languages.lexical import matches
+from namewright.languages.lookups import matches
 from namewright.syntax.tree import Indices, Tree, where
 
 _WORD = re.compile(rb"(?:[\w\x80-\xff]|\\[uU])+")

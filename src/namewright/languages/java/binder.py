@@ -7,7 +7,8 @@ import numpy as np
 from namewright.languages.bindings import BindingKind, Bindings
 from namewright.languages.java.patterns import PatternVariables
 from namewright.languages.java.reading import spell
-from namewright.languages.lexical import Sight, bind_lexically, declare, matches, tokens_around
+from namewright.languages.lexical import Sight, bind_lexically, declare
+from namewright.languages.lookups import matches, tokens_around
 from namewright.syntax.tree import Indices, Tree, where
 
 TYPE_BODIES = ("class_body", "interface_body", "enum_body", "annotation_type_body")

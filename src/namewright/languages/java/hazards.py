@@ -10,14 +10,10 @@ from namewright.languages.hazards import Hazards, KeptBecause
 from namewright.languages.intervals import enclosing
 from namewright.languages.java.inheritance import bodies_that_may_inherit
 from namewright.languages.java.patterns import PatternVariables
+from namewright.languages.keeping import first_reasons, mentioned_by_owner, namesakes
 from namewright.languages.language import word_set
-from namewright.languages.lexical import (
-    barring_shadows,
-    first_reasons,
-    matches,
-    mentioned_by_owner,
-    namesakes,
-)
+from namewright.languages.lexical import barring_shadows
+from namewright.languages.lookups import matches
 from namewright.syntax.tree import Indices, Mask, Tree, where
 
 # Not `NonNull` or `NotNull`: Lombok, IntelliJ and validators put the parameter's name into their messages.
@@ -40,7 +36,7 @@ def find_hazards(tree: Tree, bindings: Bindings, path: Path | None) -> Hazards:
     kept = first_reasons(
         (KeptBecause.MEMBER, is_parameter & _names_component(tree, bindings, owner)),
         (KeptBecause.REFLECTION, of_method & _frameworks_may_call(tree, owner)),
-        (KeptBecause.SPELLED_OUT, mentioned_by_owner(tree, bindings, of_method, _DOCUMENTED)),
+        (KeptBecause.DOCUMENTED, mentioned_by_owner(tree, bindings, of_method, _DOCUMENTED)),
         (KeptBecause.UNREAD, namesakes(bindings, _uses_in_doubt(tree, bindings))),
     )
     is_bare = tree.child_by_field("name")[tree.find("resource")] < 0

@@ -4,7 +4,7 @@ import numpy as np
 
 from namewright.languages.java.binder import FIELDS, TYPE_BODIES
 from namewright.languages.language import word_set
-from namewright.languages.lexical import children, kind_of
+from namewright.languages.lookups import children, kind_of
 from namewright.syntax.tree import Indices, Tree, where
 
 _FUNCTIONS = (

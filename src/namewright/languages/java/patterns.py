@@ -3,7 +3,8 @@
 import numpy as np
 
 from namewright.languages.intervals import enclosing
-from namewright.languages.lexical import Sight, children, kind_of
+from namewright.languages.lexical import Sight
+from namewright.languages.lookups import children, kind_of
 from namewright.syntax.tree import Tree
 
 _CASES = ("switch_rule", "switch_block_statement_group")

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from namewright.languages.bindings import BindingKind, Bindings
 from namewright.languages.javascript.hazards import COMMONJS_NAMES
+from namewright.languages.stretches import minified_stretches
 from namewright.syntax.tree import COMMENTS, Indices, Mask, Tree, count_before
 
 
@@ -33,8 +34,6 @@ _SHORT_FUNCTION = 1.0
 _NO_SPACES = 3.0
 _MINIFIERS_LITERAL = 2.0  # `!0` and `void 0`, which outlast a formatter
 _COMMENT = -1.5
-_PRIOR = -2.5
-_CHANGE_OF_STRETCH = 8.0
 
 _NEARBY_MARKS = 6
 _MANY_TRIPLES = 10  # odd three-letter names that show a minifier to have run out of shorter ones
@@ -57,7 +56,7 @@ def looks_machine_made(tree: Tree, bindings: Bindings) -> Mask:
     if sum(look is _Look.ODD_TRIPLE for look in looks.values()) >= _MANY_TRIPLES:
         look[look == _Look.ODD_TRIPLE] = _Look.ODD
         look[(look == _Look.SHORT_WORD) & np.array([len(name) == 3 for name in bindings.names])] = _Look.IDIOM
-    is_minified = _stretches(_evidence(tree, bindings, look))
+    is_minified = minified_stretches(_evidence(tree, bindings, look))
     is_generated: Mask = look == _Look.GENERATED
     return is_generated | (is_minified & (look >= _Look.IDIOM))
 
@@ -101,19 +100,3 @@ def _evidence(tree: Tree, bindings: Bindings, look: NDArray[np.intp]) -> NDArray
     first, stop = np.maximum(at - _NEARBY_MARKS, 0), np.minimum(at + _NEARBY_MARKS, len(marks))
     evidence[5 * (spaced[stop] - spaced[first]) < stop - first] += _NO_SPACES
     return evidence
-
-
-def _stretches(evidence: NDArray[np.float64]) -> Mask:
-    """The likeliest split into stretches, True where minified: the Viterbi algorithm for two states."""
-    leads = []  # how far the best split that ends minified is ahead of the best that does not
-    lead = _PRIOR
-    for amount in evidence.tolist():
-        lead = min(max(lead, -_CHANGE_OF_STRETCH), _CHANGE_OF_STRETCH) + amount
-        leads.append(lead)
-    is_minified = lead > 0
-    backwards = []
-    for lead in reversed(leads):
-        if abs(lead) > _CHANGE_OF_STRETCH:
-            is_minified = lead > 0
-        backwards.append(is_minified)
-    return np.array(backwards[::-1], bool)

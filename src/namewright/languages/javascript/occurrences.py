@@ -102,10 +102,6 @@ def decode_name(text: bytes) -> str:
     return _ESCAPE.sub(lambda match: chr(min(int(match[1] or match[2], 16), 0x10FFFF)), name)
 
 
-def kind_of(tree: Tree, node: int) -> str:
-    return tree.kind_names[int(tree.kind[node])]
-
-
 def has_child(tree: Tree, nodes: Indices, children: Mask) -> Mask:
     """For each node, whether one of its children is marked."""
     return np.isin(nodes, tree.parent[children])

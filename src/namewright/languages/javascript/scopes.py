@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from namewright.languages.intervals import Nest, enclosing
-from namewright.languages.javascript.occurrences import CLASSES, kind_of
+from namewright.languages.javascript.occurrences import CLASSES
+from namewright.languages.lookups import kind_of
 from namewright.syntax.tree import Indices, Mask, Tree, where
 
 _BLOCKS = ("statement_block", "switch_body", "for_statement", "for_in_statement", "index_signature")

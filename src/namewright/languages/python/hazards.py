@@ -6,6 +6,7 @@ import numpy as np
 
 from namewright.languages.bindings import BindingKind, Bindings
 from namewright.languages.hazards import Hazards, KeptBecause
+from namewright.languages.keeping import first_reasons
 from namewright.languages.python.code import Code
 from namewright.languages.python.compiler import misread_names
 from namewright.languages.python.frames import seen_in_frames
@@ -41,19 +42,18 @@ def find_hazards(tree: Tree, bindings: Bindings, path: Path | None = None) -> Ha
     special = {name for name in bindings.names if name in _MEANINGFUL or is_special(name.encode())}
     moved_uses, is_mixed_up = separate_comprehensions(tree, bindings)
 
-    reasons = {  # the first that applies is the one given
-        KeptBecause.DEFINITION: bindings.reached_by(defines),
-        KeptBecause.IMPORTED: bindings.reached_by(is_imported_as_it_is(tree, bindings.use_node)),
-        KeptBecause.SPECIAL_NAME: bindings.named(special),
-        KeptBecause.KEYWORD: parameters.passed_by_keyword(),
-        KeptBecause.FRAME: is_in_frame | _in_ordered_cells(code),
-        KeptBecause.SPELLED_OUT: spelled_out(code),
-        KeptBecause.DECORATED: parameters.seen_by_decorators(),
-        KeptBecause.REFLECTION: parameters.seen_by_reflection(),
-        KeptBecause.ATTRIBUTE: _asked_of_a_metaclass(code),
-        KeptBecause.UNREAD: is_uncertain | is_mixed_up,
-    }
-    kept = {binding: reason for reason in reversed(reasons) for binding in where(reasons[reason]).tolist()}
+    kept = first_reasons(
+        (KeptBecause.DEFINITION, bindings.reached_by(defines)),
+        (KeptBecause.IMPORTED, bindings.reached_by(is_imported_as_it_is(tree, bindings.use_node))),
+        (KeptBecause.SPECIAL_NAME, bindings.named(special)),
+        (KeptBecause.KEYWORD, parameters.passed_by_keyword()),
+        (KeptBecause.FRAME, is_in_frame | _in_ordered_cells(code)),
+        (KeptBecause.SPELLED_OUT, spelled_out(code)),
+        (KeptBecause.DECORATED, parameters.seen_by_decorators()),
+        (KeptBecause.REFLECTION, parameters.seen_by_reflection()),
+        (KeptBecause.ATTRIBUTE, _asked_of_a_metaclass(code)),
+        (KeptBecause.UNREAD, is_uncertain | is_mixed_up),
+    )
     return Hazards(kept, np.empty(0, np.int32), frozenset(looked_up | uncertain), moved_uses)
 
 

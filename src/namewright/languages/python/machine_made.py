@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from namewright.languages.bindings import BindingKind, Bindings
-from namewright.languages.javascript.machine_made import _stretches
 from namewright.languages.python.code import docstrings
+from namewright.languages.stretches import minified_stretches
 from namewright.syntax.tree import Indices, Mask, Tree
 
 
@@ -55,7 +55,7 @@ def looks_machine_made(tree: Tree, bindings: Bindings) -> Mask:
     looks = {name: _look_of(name) for name in set(bindings.names)}
     look = np.array([looks[name] for name in bindings.names], np.intp)
     is_variable = np.isin(bindings.kind, (BindingKind.VAR, BindingKind.CATCH))
-    is_minified = _stretches(_evidence(tree, bindings, look, is_variable))
+    is_minified = minified_stretches(_evidence(tree, bindings, look, is_variable))
     # In a small file there is too little evidence for a stretch.
     if (look[is_variable] >= _Look.SHORT).sum() >= _FEWEST_TO_JUDGE and not len(docstrings(tree)):
         is_minified |= (look[is_variable] != _Look.WORD).mean() >= _NEARLY_ALL

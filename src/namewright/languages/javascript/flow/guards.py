@@ -4,7 +4,7 @@ import numpy as np
 
 from namewright.languages.javascript.flow.cells import Cells
 from namewright.languages.javascript.flow.graph import NOTHING
-from namewright.languages.javascript.occurrences import kind_of
+from namewright.languages.lookups import kind_of
 from namewright.syntax.tree import Indices, Tree
 
 
