@@ -9,6 +9,7 @@ import numpy as np
 from namewright.errors import NamewrightError
 from namewright.languages.bindings import Bindings, Candidate
 from namewright.languages.javascript.source_type import SourceType
+from namewright.languages.reading import AnyDialect, is_script
 from namewright.predict.evidence import Clue, candidates_if_hidden, weigh_clues
 from namewright.predict.inference import Ranker
 from namewright.predict.model import Model
@@ -18,7 +19,6 @@ from namewright.references.pins import Pins, check_pins, pinned_names
 from namewright.references.proposals import propose
 from namewright.results import Known, Name, Naming, Recovery
 from namewright.rewrite import choose_names
-from namewright.syntax.grammar import Dialect
 from namewright.syntax.tree import Tree
 from namewright.variable_models import VariableModel
 
@@ -29,7 +29,7 @@ class DocumentOptions(TypedDict, total=False):
     rename_all: bool
     min_confidence: float
     source_type: SourceType
-    dialect: Dialect
+    dialect: AnyDialect
     input_map: bool
 
 
@@ -76,7 +76,7 @@ class Document:
         self._rules = self.program.rules
         tree, bindings = self.program.tree, self.program.bindings
         self._mapped: dict[int, Known] = {}
-        if options.get("input_map", True):
+        if options.get("input_map", True) and is_script(self.program.dialect):
             with suppress(NamewrightError):  # `recover` has warned of it
                 self._mapped = mapped_names(tree, bindings, filename, None, [])
         self._hidden = np.isin(np.arange(len(bindings)), [*first.naming.candidates])

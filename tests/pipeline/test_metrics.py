@@ -19,6 +19,7 @@ def test_scores_by_hand():
     assert (scores.exact, scores.exact_by_project) == (0.25, pytest.approx(1 / 6))
     assert (scores.word_precision, scores.word_recall, scores.word_f1) == (3 / 5, 3 / 7, 0.5)
     assert (scores.confident_share, scores.confident_exact) == (0.5, 0.5)
+    assert scores.precise_share == 0.25
 
 
 def test_calibration_corrects_an_overconfident_model():

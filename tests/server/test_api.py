@@ -216,3 +216,25 @@ def test_json_rpc_says_what_model_it_needs(server):
 def test_a_wheel_takes_every_file_of_the_page():
     page = {*(ROOT / "src" / "namewright" / "server" / "page").iterdir()}
     assert page <= {Path(file.path) for file in WheelBuilder(str(ROOT)).recurse_included_files()}
+
+
+@pytest.mark.parametrize(
+    ("filename", "code"),
+    [
+        ("a.py", "def f():\n A=g('x') # why\n return A\n"),
+        ("A.java", "class A {\n  int f() { int var1 = g(); return var1; }\n}\n"),
+        ("A.cs", "class A {\n  /// Why.\n  int F() { int V_0 = G(); return V_0; }\n}\n"),
+        ("a.c", "#define N 1\nint f(void) { int iVar1 = g(N); /* why */ return iVar1; }\n"),
+    ],
+)
+def test_other_languages_are_listed_and_pinned_too(server, filename, code):
+    document = server.open(code, filename=filename)
+    path, (variable,) = f"documents/{document['id']}", document["variables"]
+    assert server.api("PUT", f"{path}/pins", json.dumps({variable["old"]: "total"}))[0] == 200
+    expected = code.replace(variable["old"], "total")
+    assert server.api("GET", f"{path}/code")[1].decode() == expected
+    lines = server.api("GET", f"{path}/lines")[1]["lines"]
+    shown = [
+        ["total" if one == 0 else one if isinstance(one, str) else one[1] for one in line] for line in lines
+    ]
+    assert [*map("".join, shown)] == expected.splitlines()

@@ -30,7 +30,7 @@ def _options(
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
-    """Gives code good names: to the variables of minified JavaScript, and to functions in six languages."""
+    """Gives code good names: to minified JavaScript, and to variables and functions in six languages."""
 
 
 def app_for(asked: list[str]) -> typer.Typer:

@@ -56,7 +56,7 @@ def suggest_command(
     model: ModelFile = None,
     jobs: Jobs = None,
 ) -> None:
-    """Suggest names for functions in six languages, or for the variables of JavaScript and TypeScript."""
+    """Suggest better names for functions, or for variables and parameters."""
     target = Target.of(path, None, language)
     if target.path == Path("-"):
         with reporting("<stdin>"):

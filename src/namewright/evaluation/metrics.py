@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import accumulate
 from statistics import fmean
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from namewright.evaluation.outcomes import Outcome
 
 CONFIDENT = 0.8
+PRECISE = 0.9
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Scores:
     word_f1: float
     confident_share: float
     confident_exact: float  # of the confident names
+    precise_share: float  # the most names, taken by confidence, of which nine in ten are right
 
 
 def share(part: float, whole: float) -> float:
@@ -57,6 +60,12 @@ def score(outcomes: list["Outcome"]) -> Scores:
         by_project[one.project].append(one.given == one.truth)
     precision, recall, f1 = word_scores((words_of(one.given), words_of(one.truth)) for one in outcomes)
     confident = [one.given == one.truth for one in outcomes if one.confidence >= CONFIDENT]
+    right_so_far = accumulate(
+        one.given == one.truth for one in sorted(outcomes, key=lambda one: -one.confidence)
+    )
+    precise = max(
+        (taken for taken, right in enumerate(right_so_far, 1) if right >= PRECISE * taken), default=0
+    )
     return Scores(
         bindings=count,
         top_1=top_1,
@@ -69,4 +78,5 @@ def score(outcomes: list["Outcome"]) -> Scores:
         word_f1=f1,
         confident_share=share(len(confident), count),
         confident_exact=share(sum(confident), len(confident)),
+        precise_share=share(precise, count),
     )

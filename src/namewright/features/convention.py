@@ -31,22 +31,23 @@ class Convention:
     """Of one file, judged by the names that the model may see."""
 
     def __init__(self, grammar: str, labels: list[str]) -> None:
-        self._grammar = grammar
-        self._lead = _LEAD_OF_SNAKE[grammar] + _lead_of_snake(labels) if grammar in _LEAD_OF_SNAKE else None
-        self.is_snake = False
-        self.follow(())
+        self._grammar, self._has_a_choice = grammar, grammar in _LEAD_OF_SNAKE
+        self._of_labels = _LEAD_OF_SNAKE[grammar] + sum(map(_vote, labels)) if self._has_a_choice else 0
+        self._lead = self._of_labels
 
     def follow(self, names: Iterable[str]) -> bool:
         """Whether these names change the verdict."""
-        was_snake = self.is_snake
-        self.is_snake = self._lead is not None and self._lead + _VOTES_OF_A_NAME * _lead_of_snake(names) > 0
-        return self.is_snake != was_snake
+        was_snake = self._lead > 0
+        if self._has_a_choice:
+            self._lead = self._of_labels + _VOTES_OF_A_NAME * sum(map(_vote, names))
+        return (self._lead > 0) != was_snake
 
     def as_learned(self, name: str) -> str:
         return as_learned(name, self._grammar)
 
-    def as_written(self, candidates: list[Candidate]) -> list[Candidate]:
-        if not self.is_snake:
+    def as_written(self, candidates: list[Candidate], own_name: str) -> list[Candidate]:
+        """A variable's own name has no vote."""
+        if not self._has_a_choice or self._lead <= _VOTES_OF_A_NAME * _vote(own_name):
             return candidates
         distinct: dict[str, float] = {}
         for name, share in candidates:
@@ -54,5 +55,5 @@ class Convention:
         return [*distinct.items()]
 
 
-def _lead_of_snake(names: Iterable[str]) -> int:
-    return sum(bool(_SNAKE.fullmatch(name)) - bool(_CAMEL.fullmatch(name)) for name in set(names))
+def _vote(name: str) -> int:
+    return bool(_SNAKE.fullmatch(name)) - bool(_CAMEL.fullmatch(name))

@@ -17,8 +17,8 @@ from namewright.features.words import FORM_COUNT
 from namewright.languages.bindings import Bindings, Candidate
 from namewright.predict.model import Model
 from namewright.predict.vocabulary import RESERVED_IDS
-from namewright.predict.windows import WINDOW, Window, build_window
-from namewright.syntax.tree import Tree
+from namewright.predict.windows import WINDOW, Window, build_window, held_out_window
+from namewright.syntax.tree import Mask, Tree
 from namewright.workers import core_count
 
 CANDIDATES = 8
@@ -101,9 +101,14 @@ class Ranker:
         )
         return build_window(self.graph, self.model.vocabulary, first, self._names, is_known)
 
+    def held_out(self, rows: Integers, is_shown: Mask) -> Window:
+        is_shown = is_shown & self._is_known[self.graph.variable_target[rows]]
+        return held_out_window(self.graph, self.model.vocabulary, rows, self._names, is_shown)
+
     def run(self, window: Window) -> Outputs:
-        feed = {**window.inputs._asdict(), "mentions": self._mentions}
-        probability, output, *affixing = self.model.session.run(None, feed)
+        probability, output, *affixing = self.model.session.run(
+            None, {**window.inputs._asdict(), "mentions": self._mentions}
+        )
         copy = output - len(self._name_hashes)
         copied = np.take_along_axis(window.copyable, np.maximum(copy, 0), 1)
         name = np.where(copy < 0, self._name_hashes.take(output, mode="clip"), copied)
@@ -138,7 +143,10 @@ class Ranker:
         rows = zip(window.rows.tolist(), hashes.tolist(), self.model.calibrated(total).tolist(), strict=True)
         in_use = self.convention.as_written
         return {
-            binding: in_use([(spelling[key], share) for key, share in zip(keys, shares, strict=True) if key])
+            binding: in_use(
+                [(spelling[key], share) for key, share in zip(keys, shares, strict=True) if key],
+                self.known.get(binding, ""),
+            )
             for binding, keys, shares in rows
         }
 

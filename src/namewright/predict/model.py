@@ -16,7 +16,7 @@ from namewright.features.words import FORM_COUNT
 from namewright.predict import archive
 from namewright.predict.vocabulary import MENTION_CHANNELS, Table, Vocabulary
 
-DEFAULT_MODEL = archive.SHIPPED / "javascript-variables.model"
+DEFAULT_MODEL = archive.SHIPPED / "variables.model"
 _TABLES = ("paths", "labels", "words")
 
 

@@ -69,19 +69,38 @@ def _nodes(vocabulary: Vocabulary, descriptions: Hashes, state: Integers) -> Int
 def build_window(graph: Graph, vocabulary: Vocabulary, first: int, names: Hashes, is_known: Mask) -> Window:
     """`names` describes each binding's name; it is read only where `is_known`."""
     rows = np.arange(first, min(first + WINDOW, len(graph)))
+    seen = np.column_stack([rows, graph.variable_target[rows]])
+    is_outside = (seen < first) | (seen > rows[-1])
+    return _window(graph, vocabulary, rows, names, is_known[seen], is_outside)
+
+
+def held_out_window(
+    graph: Graph, vocabulary: Vocabulary, rows: Integers, names: Hashes, is_shown: Mask
+) -> Window:
+    """Each row is alone: it sees its neighbours as if they were outside, and hears nothing of its own name.
+
+    `is_shown` is [row, edge to a variable]. So one run names every variable with all other names known.
+    """
+    is_known, is_outside = (np.pad(mask, ((0, 0), (1, 0))) for mask in (is_shown, np.ones_like(is_shown)))
+    return _window(graph, vocabulary, rows, names, is_known, is_outside)
+
+
+def _window(
+    graph: Graph, vocabulary: Vocabulary, rows: Integers, names: Hashes, is_known: Mask, is_outside: Mask
+) -> Window:
+    """The masks are [row, itself and then each edge to a variable]."""
     label_path, variable_path = graph.label_path[rows], graph.variable_path[rows]
     path_rows, path = _distinct(np.hstack([label_path, variable_path]))
     label_nodes, label_target = _distinct(graph.label_target[rows])
-    neighbours = np.where(variable_path > 0, graph.variable_target[rows] + 1, 0)
-    variable_nodes, variable = _distinct(np.column_stack([rows + 1, neighbours]))
-    variable_nodes = variable_nodes - 1
+    seen = np.column_stack([rows, graph.variable_target[rows]])
+    views = (seen + 1) * NODE_STATES + np.where(is_known, KNOWN_NAME, ANCHOR) + OUTSIDE * is_outside
+    views[:, 1:] *= variable_path > 0
+    distinct_views, variable = _distinct(views)
+    bindings, state = distinct_views // NODE_STATES - 1, distinct_views % NODE_STATES
 
-    known = is_known[variable_nodes]
-    variables = np.where(known[:, None], names[variable_nodes], graph.labels[graph.anchor[variable_nodes]])
-    state = np.where(known, KNOWN_NAME, ANCHOR) + OUTSIDE * (
-        (variable_nodes < first) | (variable_nodes > rows[-1])
-    )
-    variables[0], state[0] = 0, LABEL
+    shows_name = state % OUTSIDE == KNOWN_NAME
+    variables = np.where(shows_name[:, None], names[bindings], graph.labels[graph.anchor[bindings]])
+    variables[0] = 0
     labels = graph.labels[label_nodes]
     inputs = Inputs(
         traits=vocabulary.paths.ids(graph.traits[rows]),

@@ -13,12 +13,15 @@ from namewright.corpus.shards import Example, Split
 from namewright.features.arrays import Integers
 from namewright.features.labels import TEXT
 from namewright.predict.vocabulary import Vocabulary
-from namewright.predict.windows import WINDOW, Inputs, build_window
+from namewright.predict.windows import WINDOW, Inputs, Window, build_window, held_out_window
 from namewright.training.noise import hide_evidence
 from namewright.training.recipes import Recipes
 from namewright.training.settings import Settings
 
 _IMPORT_WEIGHT = 0.3
+# How often a window shows no name, as most bundles do; some, where a minifier spared them; most; or, as for
+# hand-written code, all but each row's own.
+_ODDS_IN_BUNDLES, _ODDS_IN_SOURCES = (0.68, 0.13, 0.05, 0.14), (0.25, 0.1, 0.15, 0.5)
 _ROWS_OF = {
     "own": "variables",
     "label_path": "paths",
@@ -78,15 +81,14 @@ class Batches:
         parts, answers = [], []
         for number, first in windows.tolist():
             example = self._examples[number]
-            shown = _shown(len(example.graph), self._languages[number], random)
-            window = build_window(example.graph, self._vocabulary, first, example.answers, shown)
+            window, shown = self._window(example, self._languages[number], first, random)
             stems, affixes = self._recipes.of(example.answers[window.rows, TEXT])
             copies = np.zeros(window.copyable.shape, np.int8)
             for recipe in reversed(range(stems.shape[1])):
                 copies[window.copyable == stems[:, recipe, None]] = recipe + 1
             copies[window.copyable == 0] = 0
             weight = np.where(example.scored[window.rows], 1, _IMPORT_WEIGHT if random else 0)
-            weight = (weight * ~shown[window.rows]).astype(np.float32)
+            weight = (weight * ~shown).astype(np.float32)
             columns = (self._vocabulary.names.ids(stems), affixes, copies, weight)
             parts.append(window.inputs)
             answers.append([_padded(column) for column in columns])
@@ -102,14 +104,22 @@ class Batches:
 
         return Batch(Inputs(*tensors(*inputs)), *tensors(mentions, stems, affixes, copies, weight, blanks))
 
-
-def _shown(count: int, language: str, random: np.random.Generator | None) -> NDArray[np.bool_]:
-    """Nothing, as in most bundles; some, where a minifier spared them; or most, as in hand-written code."""
-    if random is None:
-        return np.zeros(count, bool)
-    odds = (0.68, 0.16, 0.16) if language == Bundle.language else (0.25, 0.15, 0.6)
-    share = random.choice([0, random.uniform(0, 0.4), random.uniform(0.4, 0.9)], p=odds)
-    return random.random(count) < float(share)
+    def _window(
+        self, example: Example, language: str, first: int, random: np.random.Generator | None
+    ) -> tuple[Window, NDArray[np.bool_]]:
+        """Also gives the rows whose own names are shown."""
+        graph, is_shown = example.graph, np.zeros(len(example.graph), bool)
+        if random:
+            draw = random.choice(4, p=_ODDS_IN_BUNDLES if language == Bundle.language else _ODDS_IN_SOURCES)
+            least, most = ((0, 0), (0, 0.4), (0.4, 0.9), (0.5, 1.5))[draw]
+            is_shown = random.random(len(graph)) < random.uniform(least, most)
+            if draw == 3:
+                rows = np.arange(first, min(first + WINDOW, len(graph)))
+                neighbours = is_shown[graph.variable_target[rows]]
+                window = held_out_window(graph, self._vocabulary, rows, example.answers, neighbours)
+                return window, np.zeros(len(rows), bool)
+        window = build_window(graph, self._vocabulary, first, example.answers, is_shown)
+        return window, is_shown[window.rows]
 
 
 def _padded(rows: Integers) -> Integers:

@@ -11,6 +11,7 @@ from namewright.predict.vocabulary import RESERVED_IDS, UNKNOWN
 from namewright.predict.windows import Inputs
 from namewright.training.attention import rows
 from namewright.training.batches import Batch
+from namewright.training.fixed_ranges import with_fixed_ranges
 from namewright.training.network import Network
 from namewright.training.onnx_graphs import to_onnx
 
@@ -74,10 +75,11 @@ def _best(scores: Tensor, count: int) -> tuple[Tensor, Tensor]:
     return best, places.gather(1, position)
 
 
-def export_network(network: Network, example: Batch) -> bytes:
-    """`example` holds one window."""
+def export_network(network: Network, samples: list[Batch]) -> bytes:
+    """Each sample holds one window."""
     tables = ("paths", "labels", "variables")
     binding = torch.export.Dim("bindings")
     shapes = [{0: torch.export.Dim(name) if name in tables else binding} for name in Inputs._fields]
-    inputs = dict(zip((*Inputs._fields, "mentions"), (*example.inputs, example.mentions), strict=True))
-    return to_onnx(_Shipped(network), inputs, _OUTPUTS, (*shapes, None))
+    feeds = [{**one.inputs._asdict(), "mentions": one.mentions} for one in samples]
+    dynamic = to_onnx(_Shipped(network), feeds[0], _OUTPUTS, (*shapes, None))
+    return with_fixed_ranges(dynamic, ({name: part.numpy() for name, part in feed.items()} for feed in feeds))

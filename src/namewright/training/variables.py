@@ -25,6 +25,7 @@ from namewright.training.vocabulary import choose_vocabulary, spellings_in
 from namewright.workers import Progress, no_progress
 
 _VALIDATION_STEPS = 32
+_SAMPLES = 64  # windows from which the ranges of the 8-bit arithmetic are taken
 
 
 def train_model(
@@ -76,8 +77,10 @@ def train_model(
 
     progress("exporting", 1)
     provenance |= {"steps": loop.standing.step, "validation_loss": round(loop.standing.best_loss, 4)}
-    example = training.pack(plan[0, :1], torch.device("cpu"))
-    model = Model(export_network(network, example), vocabulary, provenance=provenance)
+    samples = [
+        training.pack(windows[:1], torch.device("cpu"), step) for step, windows in enumerate(plan[:_SAMPLES])
+    ]
+    model = Model(export_network(network, samples), vocabulary, provenance=provenance)
     model = replace(
         model,
         calibration=fit_calibration(name_split(Split.of_one_language(dataset, "valid"), model, progress)),

@@ -4,17 +4,19 @@ import re
 from collections.abc import Collection, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
+from namewright.errors import SourceSyntaxError
+from namewright.features.arrays import Integers
 from namewright.languages.bindings import FREE, Candidate
 from namewright.languages.forest import SourceFile
 from namewright.languages.hazards import Hazards
 from namewright.languages.reading import is_script, read_program
 from namewright.languages.renamable import Renamable
 from namewright.predict.evidence import weigh_clues
-from namewright.predict.held_out import rank_held_out, show_all_but
+from namewright.predict.held_out import rank_held_out
 from namewright.predict.inference import Ranker
 from namewright.predict.model import default_model
 from namewright.rewrite.in_place import Replacement, Vacancies, rename_in_place
@@ -42,7 +44,12 @@ class Variables:
     def __init__(self, file: SourceFile) -> None:
         grammar = file.language.grammar_for(file.path)
         dialect = grammar if is_script(grammar) else file.language.name
-        self._reading = read_program(file.text, dialect, file.path, Path(file.path))
+        try:
+            self._reading = read_program(file.text, dialect, file.path, Path(file.path))
+        except SourceSyntaxError:
+            if not file.language.may_use_macros(file.path, file.text):
+                raise
+            self._reading = read_program(b"", dialect, file.path)  # a list for a macro, say, has no variables
         self._tree, self._bindings = self._reading.tree, self._reading.bindings
 
     @cached_property
@@ -69,13 +76,21 @@ class Variables:
     def _ranker(self) -> Ranker:
         return Ranker.of(default_model(), self._tree, self._bindings)
 
-    def rank(self, hidden: Collection[int], wanted: Collection[int]) -> dict[int, list[Candidate]]:
-        """Names for the `wanted` ones among the `hidden`, from a model that sees all the other names."""
-        return rank_held_out(self._ranker, self._bindings.names, hidden, wanted)
+    def rank(
+        self, wanted: Collection[int], hiding: Literal["itself", "its scope", "all"]
+    ) -> dict[int, list[Candidate]]:
+        """Names for each, from a model that sees all the other names."""
+        bindings = self._bindings
+        groups: dict[str, Integers] = {
+            "itself": np.arange(len(bindings)),
+            "its scope": bindings.scope,
+            "all": 0 * bindings.scope,
+        }
+        return rank_held_out(self._ranker, bindings.names, wanted, groups[hiding]) if wanted else {}
 
     def evidence(self, variable: int, name: str) -> list[Clue]:
         """Each clue is placed where its text stands nearest to a use of the variable."""
-        show_all_but(self._ranker, self._bindings.names, [variable])
+        self._ranker.reveal(dict(enumerate(self._bindings.names)))
         uses = self._tree.start[self._bindings.use_node[self._bindings.use_binding == variable]]
         clues: dict[int, Clue] = {}
         for clue in weigh_clues(self._ranker, variable, [name])[name]:

@@ -1,15 +1,12 @@
 """Names for a file's variables, with its other names as context. No variable's own name sways its answer."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Collection, Hashable
 from functools import cached_property
 
 from namewright.features.words import name_forms
 from namewright.languages.bindings import Candidate
 from namewright.variables.file import Variables
-
-# The model takes a turn for each share of the variables that it is not shown.
-_TURNS, _TURNS_BY_SCOPE = 8, 4
 
 # Weights beside the model's chances, chosen on the corpus's `valid` projects.
 _OF_TYPE = 0.2  # `UserAccount` speaks for `userAccount` and `account`
@@ -31,27 +28,13 @@ class Ranking:
     def best_names(self, chosen: Collection[int]) -> dict[int, list[Candidate]]:
         """Each is vacant or the variable's own, with the chance that it is the author's."""
         missing = set(chosen) - self._best.keys()
-        turns = (self.nameable[turn::_TURNS] for turn in range(_TURNS))
-        for variable, candidates in self._in_turns(turns, missing).items():
+        for variable, candidates in self._variables.rank(missing, "itself").items():
             self._best[variable] = self._in_context(variable, candidates)
         return {variable: self._best[variable] for variable in chosen}
 
     def with_scope_hidden(self) -> dict[int, list[Candidate]]:
         """The model's names for each variable when it sees none of that scope's, which may be mixed up."""
-        scopes = sorted({self._declared[variable].scope for variable in self.nameable})
-        turn_of = {scope: place % _TURNS_BY_SCOPE for place, scope in enumerate(scopes)}
-        turns = (
-            [variable for variable in self.nameable if turn_of[self._declared[variable].scope] == turn]
-            for turn in range(_TURNS_BY_SCOPE)
-        )
-        return self._in_turns(turns, set(self.nameable))
-
-    def _in_turns(self, turns: Iterable[list[int]], wanted: set[int]) -> dict[int, list[Candidate]]:
-        ranked: dict[int, list[Candidate]] = {}
-        for hidden in turns:
-            if asked := wanted.intersection(hidden):
-                ranked |= self._variables.rank(hidden, asked)
-        return ranked
+        return self._variables.rank(self.nameable, "its scope")
 
     def _names_by(self, keys: dict[int, Hashable]) -> dict[int, Counter[str]]:
         """For each variable, the names of all that have its key."""
@@ -62,7 +45,7 @@ class Ranking:
 
     @cached_property
     def _peers(self) -> list[tuple[float, dict[int, Counter[str]]]]:
-        unaided = self._variables.rank(range(len(self._declared)), self.nameable)
+        unaided = self._variables.rank(self.nameable, "all")
         twins = self._names_by({one: tuple(name for name, _ in unaided[one][:2]) for one in self.nameable})
         same_type = self._names_by(
             {number: one.type for number, one in enumerate(self._declared) if one.type}

@@ -5,6 +5,7 @@ import { byId, counted, notify, whileBusy } from "./dom.js";
 import { Program } from "./program.js";
 
 const SUFFIXES = { javascript: "js", typescript: "ts", tsx: "tsx" };
+const ONLY_IF_CHOSEN = { python: "py", java: "java", csharp: "cs", c: "c" };
 
 export class Intake {
   #workspace;
@@ -154,7 +155,9 @@ async function snapshot(file, label) {
 
 /** Pasted code has no suffix to tell its language, so each is tried, and the error is of the one that got furthest. */
 async function openAsAny(source, filename, options, earlier) {
-  const suffixes = options.dialect ? [SUFFIXES[options.dialect]] : Object.values(SUFFIXES);
+  const suffixes = options.dialect
+    ? [SUFFIXES[options.dialect] ?? ONLY_IF_CHOSEN[options.dialect]]
+    : Object.values(SUFFIXES);
   const errors = [];
   for (const name of filename ? [filename] : suffixes.map((suffix) => `pasted.${suffix}`)) {
     try {
