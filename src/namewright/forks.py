@@ -6,15 +6,14 @@ import pickle
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
-from typing import BinaryIO, NoReturn, TypeVar
+from itertools import takewhile
+from typing import BinaryIO, NoReturn
 
 from namewright.errors import NamewrightError
-from namewright.workers import core_count
-
-Result = TypeVar("Result")
+from namewright.workers import Item, Result, core_count
 
 _is_allowed = ContextVar("is_allowed", default=False)
 
@@ -68,9 +67,33 @@ def in_fork(work: Callable[[], Result]) -> Iterator[Callable[[], Result]]:
         yield get
 
 
+def from_both_ends(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+    """The results in order. This process starts at the first item, and a fork at the last."""
+    is_taken = shared_zeros(len(items))
+
+    def take(positions: Iterable[int]) -> Iterator[tuple[int, Result]]:
+        for position in takewhile(lambda position: not is_taken[position], positions):
+            is_taken[position] = True  # if both take one at once, it is only done twice
+            yield position, work(items[position])
+
+    done = 0
+    with in_fork(lambda: dict(take(reversed(range(len(items)))))) as theirs:
+        for _, result in take(range(len(items))):
+            done += 1
+            yield result
+        rest = theirs()
+    yield from (
+        rest[position] if position in rest else work(items[position]) for position in range(done, len(items))
+    )
+
+
 def _start(work: Callable[[], object], cleanup: ExitStack) -> BinaryIO:
     reading, writing = os.pipe()
     answer = cleanup.enter_context(os.fdopen(reading, "rb"))
+    with suppress(OSError):  # a tree is many megabytes, and each full pipe is a switch of processes
+        import fcntl
+
+        fcntl.fcntl(writing, fcntl.F_SETPIPE_SZ, 2**20)
     # Ctrl-C waits until each side is ready for it, or the fork could run on into its parent's code.
     mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:

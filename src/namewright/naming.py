@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Mapping
+from itertools import chain
+from operator import itemgetter
 
 import numpy as np
 
@@ -28,10 +30,9 @@ def propose_names(
     known = {binding: bindings.names[binding] for binding in np.flatnonzero(~hidden).tolist()}
     known.update(given or {})
     ranked = rank_bindings(model, tree, bindings, known, progress)
-    distinct = {name for candidates in ranked.values() for name, _ in candidates}
-    cryptic = set(filter(_CRYPTIC.fullmatch, distinct))
+    cryptic = set(filter(_CRYPTIC.fullmatch, set(map(itemgetter(0), chain.from_iterable(ranked.values())))))
     return {
-        binding: [one for one in candidates if one[1] >= _CRYPTIC_CONFIDENCE or one[0] not in cryptic]
+        binding: [one for one in candidates if one[0] not in cryptic or one[1] >= _CRYPTIC_CONFIDENCE]
         or candidates
         for binding, candidates in ranked.items()
     }

@@ -1,8 +1,10 @@
 """The command line."""
 
+import ctypes
 import gc
 import io
 import os
+import platform
 import signal
 import sys
 import time
@@ -10,6 +12,8 @@ from pathlib import Path
 
 from namewright.cli.terminal import complain, favour_threads, say, warn
 from namewright.errors import NamewrightError, needing_memory
+
+_MALLOC_OPTIONS = {-1: 2**28, -3: 2**25}  # M_TRIM_THRESHOLD and M_MMAP_THRESHOLD
 
 
 def main() -> None:
@@ -59,8 +63,17 @@ def _are_plain(source: str, *others: str) -> bool:
     )
 
 
+def _reuse_freed_memory() -> None:
+    """glibc hands each large array back to the system, and every page of the next must be faulted in again."""
+    if platform.libc_ver()[0] == "glibc":
+        for option, size in _MALLOC_OPTIONS.items():
+            ctypes.CDLL(None).mallopt(option, size)
+
+
 def _recover_and_exit(source: Path, output: Path | None) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # unused here, and its threads spin as they start
+    os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")  # arrays are too short-lived to repay huge pages
+    _reuse_freed_memory()
     gc.disable()  # one file makes many objects, and next to no garbage that only the collector can free
     from namewright.cli.recovering import recover_file, summary
 

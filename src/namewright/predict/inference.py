@@ -1,7 +1,6 @@
 """Ranked names for a program's bindings."""
 
 from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from typing import NamedTuple, Self
 
@@ -14,19 +13,22 @@ from namewright.features.convention import Convention
 from namewright.features.graph import Graph, build_graph
 from namewright.features.labels import DESCRIPTION_WIDTH, describe, form_spellings
 from namewright.features.words import FORM_COUNT
+from namewright.forks import can_fork, from_both_ends
 from namewright.languages.bindings import Bindings, Candidate
 from namewright.predict.model import Model
 from namewright.predict.vocabulary import RESERVED_IDS
 from namewright.predict.windows import WINDOW, Window, build_window, held_out_window
 from namewright.syntax.tree import Mask, Tree
-from namewright.workers import core_count
+from namewright.workers import core_count, in_threads
 
 CANDIDATES = 8
+_WINDOWS_WORTH_A_FORK = 8
 _LEAST_COMPOSED = 0.015  # spelling a name out takes Python's time
 _STEM_CREDIT = 0.1  # `node` is a true name for a `mediaNode`, if not the author's
 _VERB_FACTOR, _UNSURE = 5, 0.25  # among unsure names, `getArea` tells of a function and `area` does not
 
 Chances = NDArray[np.float32]
+Ranked = dict[int, list[Candidate]]
 
 
 class Outputs(NamedTuple):
@@ -53,27 +55,25 @@ class Ranker:
         self.known: dict[int, str] = {}
         self._is_known = np.zeros(len(graph), bool)
         self._names = np.zeros((len(graph), DESCRIPTION_WIDTH), np.uint32)
-        self._ranked: dict[int, dict[int, list[Candidate]]] = {}  # by a window's first binding
+        self._ranked: dict[int, Ranked] = {}  # by a window's first binding
 
     @classmethod
     def of(cls, model: Model, tree: Tree, bindings: Bindings) -> Self:
         return cls(model, *build_graph(tree, bindings), tree.grammar)
 
-    def rank(
-        self, known: Mapping[int, str], progress: Callable[[float], None] = lambda done: None
-    ) -> dict[int, list[Candidate]]:
+    def rank(self, known: Mapping[int, str], progress: Callable[[float], None] = lambda done: None) -> Ranked:
         """For each binding that is not `known`, its likeliest names with calibrated confidences."""
         self.reveal(known)
         starts = range(0, len(self.graph), WINDOW)
         needed = [first for first in starts if not self._is_known[first : first + WINDOW].all()]
         stale = [first for first in needed if first not in self._ranked]
-        pool = ThreadPoolExecutor(core_count())
-        try:
-            for done, ranked in enumerate(pool.map(self._rank_window, stale)):
-                self._ranked[stale[done]] = ranked
-                progress((done + 1) / len(stale))
-        finally:
-            pool.shutdown(cancel_futures=True)
+        # A quarter of a window's work holds the interpreter. On two cores a fork does better than threads.
+        is_forked = len(stale) >= _WINDOWS_WORTH_A_FORK and core_count() == 2 and can_fork()
+        for done, ranked in enumerate(
+            (from_both_ends if is_forked else in_threads)(self._rank_window, stale)
+        ):
+            self._ranked[stale[done]] = ranked
+            progress((done + 1) / len(stale))
         return dict(chain.from_iterable(self._ranked[first].items() for first in needed))
 
     def reveal(self, known: Mapping[int, str]) -> None:
@@ -137,7 +137,7 @@ class Ranker:
             np.hstack([whole.edge, edge.repeat(affix.shape[2], 1)]),
         )
 
-    def candidates(self, window: Window) -> dict[int, list[Candidate]]:
+    def candidates(self, window: Window) -> Ranked:
         outputs, spelling = self.run(window), self._spelling
         hashes, total = merged(outputs.name, outputs.probability, CANDIDATES)
         rows = zip(window.rows.tolist(), hashes.tolist(), self.model.calibrated(total).tolist(), strict=True)
@@ -150,7 +150,7 @@ class Ranker:
             for binding, keys, shares in rows
         }
 
-    def _rank_window(self, first: int) -> dict[int, list[Candidate]]:
+    def _rank_window(self, first: int) -> Ranked:
         ranked = self.candidates(self.window(first))
         return {binding: own for binding, own in ranked.items() if binding not in self.known}
 

@@ -14,7 +14,7 @@ from namewright.syntax.grammar import Grammar
 
 _CHUNK = 4096
 _LARGE = 1_500_000  # bytes from which it pays to try the opening first
-_OPENING = 2 * _CHUNK
+_OPENING = _CHUNK
 _LONG_TOKEN = 16 * _CHUNK
 _ROOM = 16 * 2**20  # several times what the nodes of a chunk take
 _POSITION = re.compile(r"row:(\d+), col:(\d+)")

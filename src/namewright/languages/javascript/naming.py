@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -27,6 +28,7 @@ _RESERVED_FOR_TYPES = word_set(
 
 # ASCII only: other letters depend on the engine's Unicode version and on the file's encoding.
 IDENTIFIER = re.compile(r"[A-Za-z_$][\w$]*", re.ASCII)
+_is_identifier = lru_cache(1 << 14)(IDENTIFIER.fullmatch)
 _RECASED = 0.5  # the share of its probability that a candidate keeps when it has to be capitalised
 
 
@@ -50,7 +52,7 @@ class JavaScriptRules:
             return True
         return not (
             name in self._reserved
-            or not IDENTIFIER.fullmatch(name)
+            or not _is_identifier(name)
             # Modules too, since compilers turn them into CommonJS.
             or (self._is_top_level[binding] and name in COMMONJS_NAMES)
             or (self._is_type[binding] and name in _RESERVED_FOR_TYPES)
