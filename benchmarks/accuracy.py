@@ -3,8 +3,8 @@
 Each local whose name the minifier changed counts once. None of these libraries is in the corpus.
 """
 
+import argparse
 import json
-import sys
 from collections import Counter, defaultdict
 from pathlib import Path
 from statistics import fmean
@@ -29,6 +29,22 @@ BUNDLES = {
     "axios@1.7.7": ["dist/axios.min.js", "dist/axios.min.js.map"],
     "swiper@11.1.14": ["swiper-bundle.min.js", "swiper-bundle.min.js.map"],
     "fabric@6.4.3": ["dist/index.min.js", "dist/index.min.js.map"],
+}
+# For choosing between models. None of these is a `train` or `test` project, but they may embed one.
+VALID_BUNDLES = {
+    "tippy.js@6.3.7": ["dist/tippy-bundle.umd.min.js", "dist/tippy-bundle.umd.min.js.map"],
+    "bootstrap@4.6.2": ["dist/js/bootstrap.bundle.min.js", "dist/js/bootstrap.bundle.min.js.map"],
+    "bootstrap@5.3.3": ["dist/js/bootstrap.min.js", "dist/js/bootstrap.min.js.map"],
+    "@svgdotjs/svg.js@3.2.4": ["dist/svg.min.js", "dist/svg.min.js.map"],
+    "dexie@3.2.7": ["dist/dexie.min.js", "dist/dexie.min.js.map"],
+    "less@4.2.0": ["dist/less.min.js", "dist/less.min.js.map"],
+    "@tanstack/query-core@4.36.1": ["build/umd/index.production.js", "build/umd/index.production.js.map"],
+    "gsap@3.12.5": ["dist/gsap.min.js", "dist/gsap.min.js.map"],
+    "intro.js@7.2.0": ["minified/intro.min.js", "minified/intro.min.js.map"],
+    "jsoneditor@9.10.5": ["dist/jsoneditor-minimalist.min.js", "dist/jsoneditor-minimalist.map"],
+    "keycloak-js@22.0.5": ["dist/keycloak.min.js", "dist/keycloak.min.js.map"],
+    "perfect-scrollbar@1.5.5": ["dist/perfect-scrollbar.min.js", "dist/perfect-scrollbar.min.js.map"],
+    "tesseract.js@4.1.4": ["dist/tesseract.min.js", "dist/tesseract.min.js.map"],
 }
 
 
@@ -69,16 +85,22 @@ def measure(bundle: Path, map_file: Path, model: str | None) -> tuple[int, float
     return scores.bindings, scores.exact, scores.word_f1, share_of_free_functions(program)
 
 
-def main(model: str | None = None) -> None:
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("model", nargs="?")
+    parser.add_argument(
+        "--valid", action="store_true", help="take thirteen other bundles, which may be tuned on"
+    )
+    arguments = parser.parse_args()
     print("| Bundle | Locals | Exact | Word F1 | Functions free to rename |\n|---|---|---|---|---|")
     rows = []
-    for package, members in BUNDLES.items():
+    for package, members in (VALID_BUNDLES if arguments.valid else BUNDLES).items():
         with TemporaryDirectory() as scratch:
-            count, *shares = measure(*download(package, members, Path(scratch)), model)
+            count, *shares = measure(*download(package, members, Path(scratch)), arguments.model)
         rows.append(shares)
         print(f"| {package} | {count:,} |", *(f"{share:.1%} |" for share in shares))
     print("| Mean | |", *(f"{share:.1%} |" for share in np.mean(rows, axis=0)))
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

@@ -15,6 +15,7 @@ from namewright import Finding, Review, Rule, Settings, SourceSyntaxError, sugge
 from namewright.corpus import store
 from namewright.corpus.feed import sample
 from namewright.languages.forest import Problems, SourceFile, read_forest
+from namewright.languages.reading import is_script
 from namewright.languages.registry import language_of
 from namewright.syntax.positions import places_in
 from namewright.variables import Ranking, Variables
@@ -42,7 +43,7 @@ def pair_from_one_scope(scopes: dict[int, int], chance: random.Random) -> list[i
 
 
 def with_variables_renamed(file: SourceFile, chance: random.Random) -> Iterator[Seeded]:
-    """By the renamer, so that the program stays the same. It refuses globals and exports."""
+    """In JavaScript by the renamer, which keeps keys and refuses globals. Elsewhere at every use."""
     variables = Variables(file)
     if not (nameable := Ranking(variables).nameable):
         return
@@ -51,7 +52,15 @@ def with_variables_renamed(file: SourceFile, chance: random.Random) -> Iterator[
     pair = pair_from_one_scope({number: declared[number].scope for number in nameable}, chance)
     swap = dict(zip(pair, (declared[number].name for number in reversed(pair)), strict=True))
     for fault, names in ((FAULTS[0], swap), (FAULTS[2], {chance.choice(nameable): "tmp"})):
-        granted, replacements = variables.rename(names)
+        if is_script(file.language.grammar_for(file.path)):
+            granted, replacements = variables.rename(names)
+        else:
+            granted = {
+                one: new for one, new in names.items() if names is swap or variables.is_vacant(one, new)
+            }
+            replacements = [
+                (start, end, names[one].encode()) for start, end, one in variables.uses if one in names
+            ]
         if names and granted == names:
             text = bytearray(file.text)
             for start, end, new in reversed(replacements):

@@ -120,3 +120,21 @@ def test_a_closed_pipe_ends_the_command_quietly():
     run = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE)
     os.close(writing)
     assert (run.returncode, run.stderr) == (1, b"")
+
+
+@pytest.mark.parametrize("fork_dies", [False, True])
+def test_work_from_both_ends_gives_every_result_in_order(forking, fork_dies):
+    parent, (reading, writing) = os.getpid(), os.pipe()
+
+    def square(number):
+        if os.getpid() != parent:
+            os.write(writing, b".")
+            if fork_dies:
+                os.kill(os.getpid(), signal.SIGKILL)
+        elif number == 0:
+            os.read(reading, 1)  # until the fork has taken its first
+        return number**2, os.getpid()
+
+    squares, workers = zip(*forks.from_both_ends(square, range(40)), strict=True)
+    assert squares == tuple(number**2 for number in range(40))
+    assert (workers[0], workers[-1] == parent) == (parent, fork_dies)

@@ -34,7 +34,7 @@ _UNLISTED = 0.01  # the chance that is granted to any name
 _FITS_WELL = 0.5  # such a name looks for no partner
 _EXACT_SHARE = {"variable": 0.45, "function": 0.7}
 _PARTNERS = 16  # on each side, for each word
-_ODDS_AGAINST_SWAP = {"variable": 11.0, "function": 19.0}
+_ODDS_AGAINST_SWAP = {"variable": 7.0, "function": 19.0}
 _LETTERS_FIT_ANYTHING = 2  # a factor on those odds
 _CLEAR_GAIN, _CLEAR_SWAP = 3.0, 0.95  # for each name, and for both
 

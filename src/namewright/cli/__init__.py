@@ -64,7 +64,7 @@ def _are_plain(source: str, *others: str) -> bool:
 
 
 def _reuse_freed_memory() -> None:
-    """glibc hands each large array back to the system, and every page of the next must be faulted in again."""
+    """glibc gives each large array back to the system, so the next one's pages are all faulted in anew."""
     if platform.libc_ver()[0] == "glibc":
         for option, size in _MALLOC_OPTIONS.items():
             ctypes.CDLL(None).mallopt(option, size)

@@ -4,12 +4,11 @@ import re
 from collections.abc import Collection, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from namewright.errors import SourceSyntaxError
-from namewright.features.arrays import Integers
 from namewright.languages.bindings import FREE, Candidate
 from namewright.languages.forest import SourceFile
 from namewright.languages.hazards import Hazards
@@ -76,17 +75,16 @@ class Variables:
     def _ranker(self) -> Ranker:
         return Ranker.of(default_model(), self._tree, self._bindings)
 
-    def rank(
-        self, wanted: Collection[int], hiding: Literal["itself", "its scope", "all"]
-    ) -> dict[int, list[Candidate]]:
-        """Names for each, from a model that sees all the other names."""
+    def rank(self, wanted: Collection[int], *, hiding_scope: bool = False) -> dict[int, list[Candidate]]:
+        """Names for each, from a model that sees all the other names, or all of other scopes."""
         bindings = self._bindings
-        groups: dict[str, Integers] = {
-            "itself": np.arange(len(bindings)),
-            "its scope": bindings.scope,
-            "all": 0 * bindings.scope,
-        }
-        return rank_held_out(self._ranker, bindings.names, wanted, groups[hiding]) if wanted else {}
+        group = bindings.scope if hiding_scope else np.arange(len(bindings))
+        return rank_held_out(self._ranker, bindings.names, wanted, group) if wanted else {}
+
+    @cached_property
+    def unaided(self) -> dict[int, list[Candidate]]:
+        """Names for all, from a model that sees none, as in `recover`."""
+        return self._ranker.rank({})
 
     def evidence(self, variable: int, name: str) -> list[Clue]:
         """Each clue is placed where its text stands nearest to a use of the variable."""

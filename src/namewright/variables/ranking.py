@@ -28,13 +28,19 @@ class Ranking:
     def best_names(self, chosen: Collection[int]) -> dict[int, list[Candidate]]:
         """Each is vacant or the variable's own, with the chance that it is the author's."""
         missing = set(chosen) - self._best.keys()
-        for variable, candidates in self._variables.rank(missing, "itself").items():
+        for variable, candidates in self._variables.rank(missing).items():
             self._best[variable] = self._in_context(variable, candidates)
         return {variable: self._best[variable] for variable in chosen}
 
     def with_scope_hidden(self) -> dict[int, list[Candidate]]:
-        """The model's names for each variable when it sees none of that scope's, which may be mixed up."""
-        return self._variables.rank(self.nameable, "its scope")
+        """The model's names for each variable when it sees none of that scope's, which may be mixed up.
+
+        Half of each chance comes from seeing no name at all. The two err differently; a name may repeat.
+        """
+        return {
+            variable: [(name, chance / 2) for name, chance in candidates + self._variables.unaided[variable]]
+            for variable, candidates in self._variables.rank(self.nameable, hiding_scope=True).items()
+        }
 
     def _names_by(self, keys: dict[int, Hashable]) -> dict[int, Counter[str]]:
         """For each variable, the names of all that have its key."""
@@ -45,7 +51,7 @@ class Ranking:
 
     @cached_property
     def _peers(self) -> list[tuple[float, dict[int, Counter[str]]]]:
-        unaided = self._variables.rank(self.nameable, "all")
+        unaided = self._variables.unaided
         twins = self._names_by({one: tuple(name for name, _ in unaided[one][:2]) for one in self.nameable})
         same_type = self._names_by(
             {number: one.type for number, one in enumerate(self._declared) if one.type}
