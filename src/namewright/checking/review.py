@@ -86,7 +86,7 @@ class Review:
             least = rules.least_confidence(verdict) if least is None else least
             return verdict.rule in wanted and verdict.confidence >= least
 
-        swaps = [*filter(counts, rules.judge_pairs(subjects))]
+        swaps = [*filter(counts, rules.judge_pairs(subjects, self._file.language.name))]
         swapped = {one.start for verdict in swaps for one in verdict.subjects}
         singles = filter(None, (rules.judge_name(one) for one in subjects if one.start not in swapped))
         return sorted([*swaps, *filter(counts, singles)], key=lambda verdict: verdict.subject.start)

@@ -36,6 +36,7 @@ _EXACT_SHARE = {"variable": 0.45, "function": 0.7}
 _PARTNERS = 16  # on each side, for each word
 _ODDS_AGAINST_SWAP = {"variable": 7.0, "function": 19.0}
 _LETTERS_FIT_ANYTHING = 2  # a factor on those odds
+_CAUTION_IN = {"python": 1.5}  # another: with no types to go by, more pairs look swapped
 _CLEAR_GAIN, _CLEAR_SWAP = 3.0, 0.95  # for each name, and for both
 
 
@@ -112,9 +113,9 @@ def _broken_rule(subject: Subject, better: str, confidence: float) -> Rule | Non
     return Rule.MISLEADING
 
 
-def judge_pairs(subjects: Sequence[Subject]) -> Iterator[Verdict]:
+def judge_pairs(subjects: Sequence[Subject], language: str) -> Iterator[Verdict]:
     """The likeliest swaps first. No name is in two."""
-    holders = defaultdict(list)
+    holders, caution = defaultdict(list), _CAUTION_IN.get(language, 1)
     for subject in subjects:
         for word in set(words_of(subject.name)):
             holders[subject.scope, word].append(subject)
@@ -124,7 +125,9 @@ def judge_pairs(subjects: Sequence[Subject]) -> Iterator[Verdict]:
             words = {word for name, chance in subject.chances.items() if chance > _UNLISTED for word in name}
             sharing = (holders.get((subject.scope, word), []) for word in words)
             partners = {one.start: one for some in sharing for one in _nearest(some, subject)}
-            verdicts += (_as_swapped(subject, one) for one in partners.values() if one is not subject)
+            verdicts += (
+                _as_swapped(subject, one, caution) for one in partners.values() if one is not subject
+            )
     settled: set[int] = set()
     for verdict in sorted(verdicts, key=lambda one: (-one.confidence, [each.start for each in one.subjects])):
         if settled.isdisjoint(starts := [one.start for one in verdict.subjects]):
@@ -144,7 +147,7 @@ def _fit(subject: Subject, name: str) -> float:
     return _UNLISTED + sum(chance * wording.likeness(one, words) for one, chance in subject.chances.items())
 
 
-def _as_swapped(one: Subject, other: Subject) -> Verdict:
+def _as_swapped(one: Subject, other: Subject, caution: float) -> Verdict:
     """It is reported at the name that gains more."""
     pairs = ((one, other), (other, one))
     by_words = [_fit(own, mate.name) / _fit(own, own.name) for own, mate in pairs]
@@ -157,8 +160,10 @@ def _as_swapped(one: Subject, other: Subject) -> Verdict:
     ]
     gains = max(by_words, exactly, key=prod)
     subject, partner = (one, other) if (gains[0], other.start) > (gains[1], one.start) else (other, one)
-    against = _ODDS_AGAINST_SWAP[one.family] * (
-        _LETTERS_FIT_ANYTHING if min(len(one.name), len(other.name)) == 1 else 1
+    against = (
+        caution
+        * _ODDS_AGAINST_SWAP[one.family]
+        * (_LETTERS_FIT_ANYTHING if min(len(one.name), len(other.name)) == 1 else 1)
     )
     confidence = round(prod(gains) / (prod(gains) + against), 4)
     is_clear = min(gains) >= _CLEAR_GAIN and confidence >= _CLEAR_SWAP

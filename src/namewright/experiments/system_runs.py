@@ -51,10 +51,11 @@ class SystemRunner:
 
     def _workshop(self, selection: Selection) -> Workshop:
         if selection not in self._workshops:
-            data = self._folder.place("datasets", selection)
+            chosen = {"project_megabytes": selection.project_megabytes, "split_by": selection.split_by}
+            data = self._folder.place("datasets", chosen)
             if not (data / "dataset.json").exists():
                 extract_dataset(Extraction(self._corpus, selection, None, self._jobs, self._progress), data)
-            systems = self._folder.place("systems", selection)
+            systems = self._folder.place("systems", chosen)
             self._workshops = {selection: Workshop(Material(data), systems, self._device, self._progress)}
         return self._workshops[selection]
 
