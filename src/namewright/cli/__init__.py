@@ -44,6 +44,8 @@ def _fill_closed_streams() -> None:
 
 
 def _run_command() -> None:
+    if sys.argv[1:2] == ["recover"]:
+        _suit_short_lived_arrays()
     # Typer takes longer to load than a small bundle takes to parse, so the usual arguments go round it.
     match sys.argv[1:]:
         case ["recover", source] if _are_plain(source):
@@ -63,17 +65,17 @@ def _are_plain(source: str, *others: str) -> bool:
     )
 
 
-def _reuse_freed_memory() -> None:
-    """glibc gives each large array back to the system, so the next one's pages are all faulted in anew."""
+def _suit_short_lived_arrays() -> None:
+    """Before NumPy is imported."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # unused here, and its threads spin as they start
+    os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")
+    # glibc gives each large array back to the system, so the next one's pages are all faulted in anew.
     if platform.libc_ver()[0] == "glibc":
         for option, size in _MALLOC_OPTIONS.items():
             ctypes.CDLL(None).mallopt(option, size)
 
 
 def _recover_and_exit(source: Path, output: Path | None) -> None:
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # unused here, and its threads spin as they start
-    os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")  # arrays are too short-lived to repay huge pages
-    _reuse_freed_memory()
     gc.disable()  # one file makes many objects, and next to no garbage that only the collector can free
     from namewright.cli.recovering import recover_file, summary
 

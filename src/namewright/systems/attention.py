@@ -33,7 +33,10 @@ class Attention(System[AttentionSpec]):
             np.zeros((len(graph.unknown), CANDIDATES), np.uint32),
             np.zeros((len(graph.unknown), CANDIDATES)),
         )
+        # Systems pass on only hashes, from which a name with an affix could not be spelled again.
+        spellable = self.spellings.keys() | graph.spellings().keys()
         for row, node in enumerate(graph.unknown.tolist()):
-            for rank, (name, share) in enumerate(ranked[bindings[node]]):
-                names[row, rank], shares[row, rank] = hash_text(name), share
+            hashed = ((hash_text(name), share) for name, share in ranked[bindings[node]])
+            for rank, (key, share) in enumerate(one for one in hashed if one[0] in spellable):
+                names[row, rank], shares[row, rank] = key, share
         return Ranking.of(names, shares)
