@@ -70,7 +70,7 @@ def edges(folder: Path) -> Iterator[Row]:
         yield _refusal("endless stdin", run_capped("recover", "-", stdin=zeros), "larger than the limit")
     deep = _written(folder / "deep.js", nested_closures(10_000))
     yield _refusal("nested_closures, 10,000", run_capped("recover", deep), "nested too deeply")
-    for megabytes in (100, 130, 160, 300):
+    for megabytes in (100, 115, 130, 300):
         ending = run_capped("recover", _SMALL if megabytes < 200 else _MINIFIED, megabytes=megabytes)
         yield _refusal(f"{megabytes} MB of memory", ending, "out of memory")
 
