@@ -50,6 +50,15 @@ def stable_order(key: Integers) -> Integers:
     return order
 
 
+def number_distinct(key: Integers) -> tuple[Integers, Integers]:
+    """Where each distinct key first stands, in the keys' order, and each key's number. Beats `np.unique`."""
+    order = stable_order(key)
+    is_first = run_starts(key[order])
+    number = np.empty(len(key), np.int64)
+    number[order] = np.cumsum(is_first) - 1
+    return order[is_first], number
+
+
 def order_by(group: Integers, cost: Costs) -> Integers:
     """The stable order by group, and then by a cost below 256."""
     return stable_order(group.astype(np.int64) << 8 | np.clip(cost, 0, 255))

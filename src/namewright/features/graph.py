@@ -16,9 +16,9 @@ from namewright.features.arrays import (
     count_earlier,
     magnitude,
     mix,
+    number_distinct,
     order_by,
     rank_in_run,
-    run_starts,
     stable_order,
 )
 from namewright.features.edges import STEP, Edges, join
@@ -72,11 +72,9 @@ def build_graph(tree: Tree, bindings: Bindings) -> tuple[Graph, list[str]]:
     ]
     chunks = _edges_by_chunk(paths, uses, declaration, join([*far, peers.peers(shape, title, anchor)]))
     edges = join(_select(chunk, len(shape.labels)) for chunk in chunks)
-    order = stable_order(edges.whole)
-    is_first = run_starts(edges.whole[order])
-    path = np.empty(len(order), np.int32)
-    path[order] = np.cumsum(is_first)
-    path_table = np.stack([part[order[is_first]] for part in (edges.up, edges.down, edges.whole)], axis=1)
+    firsts, path = number_distinct(edges.whole)
+    path += 1  # past the padding
+    path_table = np.stack([part[firsts] for part in (edges.up, edges.down, edges.whole)], axis=1)
 
     to_variable = edges.target >= len(shape.labels)
     cell = rank_in_run(2 * edges.source + to_variable) + LABEL_EDGES * to_variable

@@ -12,6 +12,7 @@ from namewright.languages.javascript.hazards import find_hazards
 from namewright.languages.javascript.machine_made import looks_machine_made
 from namewright.languages.javascript.program import Program
 from namewright.languages.javascript.source_type import MODULE_SUFFIXES, SourceType, detect_source_type
+from namewright.languages.language import Language
 from namewright.languages.registry import LANGUAGES, language_of
 from namewright.languages.renamable import Renamable
 from namewright.languages.scoping import ScopedProgram, scoping_of
@@ -36,9 +37,11 @@ def is_script(dialect: str) -> TypeGuard[Dialect]:
 
 
 def dialect_of(path: str | PurePath) -> str | None:
-    if not (language := language_of(path)):
-        return None
-    grammar = language.grammar_for(str(path))
+    return dialect_in(language, str(path)) if (language := language_of(path)) else None
+
+
+def dialect_in(language: Language, path: str) -> str:
+    grammar = language.grammar_for(path)
     return grammar if is_script(grammar) else language.name
 
 

@@ -102,7 +102,7 @@ class Ranker:
         return build_window(self.graph, self.model.vocabulary, first, self._names, is_known)
 
     def held_out(self, rows: Integers, is_shown: Mask) -> Window:
-        is_shown = is_shown & self._is_known[self.graph.variable_target[rows]]
+        """`is_shown` chooses among the names that were revealed."""
         return held_out_window(self.graph, self.model.vocabulary, rows, self._names, is_shown)
 
     def run(self, window: Window) -> Outputs:

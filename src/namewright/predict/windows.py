@@ -9,7 +9,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from namewright.features.arrays import Hashes, Integers, run_starts, stable_order
+from namewright.features.arrays import Hashes, Integers, number_distinct
 from namewright.features.graph import Graph
 from namewright.features.labels import FORMS, TEXT, WORDS
 from namewright.predict.vocabulary import Vocabulary
@@ -52,11 +52,8 @@ class Window:
 def _distinct(values: Integers) -> tuple[Integers, Integers]:
     """The distinct values, 0 always among them, and the position of each value there."""
     flat = np.append(values, 0)
-    order = stable_order(flat)  # several times faster than `np.unique`
-    is_first = run_starts(flat[order])
-    position = np.empty(len(flat), np.int64)
-    position[order] = np.cumsum(is_first) - 1
-    return flat[order[is_first]], position[:-1].reshape(values.shape)
+    firsts, position = number_distinct(flat)
+    return flat[firsts], position[:-1].reshape(values.shape)
 
 
 def _nodes(vocabulary: Vocabulary, descriptions: Hashes, state: Integers) -> Integers:

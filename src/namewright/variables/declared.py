@@ -30,6 +30,19 @@ class Variable(NamedTuple):
     caution: str | None = None  # why a person should look at a rename, even if the program cannot tell
 
 
+def variables_of(
+    tree: Tree, bindings: Bindings, kinds: list[VariableKind], cautions: list[str | None]
+) -> list[Variable]:
+    nodes = bindings.declaration
+    places = bindings.scope.tolist(), tree.start[nodes].tolist(), tree.end[nodes].tolist()
+    return [
+        Variable(name, kind, scope, start, end, caution=caution)
+        for name, kind, caution, scope, start, end in zip(
+            bindings.names, kinds, cautions, *places, strict=True
+        )
+    ]
+
+
 def documentation_cautions(tree: Tree, bindings: Bindings, kinds: list[VariableKind]) -> list[str | None]:
     """For the parameters that the last comment on parameters above them lists."""
     comments, source = tree.find(*COMMENTS), tree.source

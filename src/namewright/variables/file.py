@@ -12,7 +12,7 @@ from namewright.errors import SourceSyntaxError
 from namewright.languages.bindings import FREE, Candidate
 from namewright.languages.forest import SourceFile
 from namewright.languages.hazards import Hazards
-from namewright.languages.reading import is_script, read_program
+from namewright.languages.reading import dialect_in, is_script, read_program
 from namewright.languages.renamable import Renamable
 from namewright.predict.evidence import weigh_clues
 from namewright.predict.held_out import rank_held_out
@@ -41,8 +41,7 @@ class Variables:
     """A variable's number is its position in `declared`. Raises `SourceSyntaxError`."""
 
     def __init__(self, file: SourceFile) -> None:
-        grammar = file.language.grammar_for(file.path)
-        dialect = grammar if is_script(grammar) else file.language.name
+        dialect = dialect_in(file.language, file.path)
         try:
             self._reading = read_program(file.text, dialect, file.path, Path(file.path))
         except SourceSyntaxError:

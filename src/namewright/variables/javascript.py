@@ -9,7 +9,7 @@ from namewright.languages.bindings import BindingKind, Bindings
 from namewright.languages.javascript.functions import JAVASCRIPT
 from namewright.languages.javascript.required import is_required
 from namewright.syntax.tree import Indices, Mask, Tree
-from namewright.variables.declared import Variable, VariableKind, documentation_cautions
+from namewright.variables.declared import Variable, VariableKind, documentation_cautions, variables_of
 
 _NAMED_TYPE = re.compile(rb":\s*(?:\w+\.)*I?([A-Z]\w+)(?:<.*>)?(\[\])?(?:\s*\|\s*(?:null|undefined))*", re.S)
 
@@ -19,17 +19,12 @@ def describe(tree: Tree, bindings: Bindings) -> list[Variable]:
     annotations = tree.texts(tree.child_by_field("type")[tree.parent[nodes]])  # -1 is a token, and no type
     types = (_NAMED_TYPE.fullmatch(text) for text in annotations)
     holder = tree.nearest(~tree.is_kind("assignment_pattern"))[tree.parent[nodes]]
-    columns = (
-        bindings.names,
-        kinds,
-        bindings.scope.tolist(),
-        tree.start[nodes].tolist(),
-        tree.end[nodes].tolist(),
-        [(found[1] + (found[2] or b"")).decode() if found else "" for found in types],
-        tree.is_kind("pair_pattern", "object_pattern", "object_assignment_pattern", at=holder).tolist(),
-        _cautions(tree, bindings, kinds),
-    )
-    return [*map(Variable, *columns)]
+    keyed = tree.is_kind("pair_pattern", "object_pattern", "object_assignment_pattern", at=holder).tolist()
+    variables = variables_of(tree, bindings, kinds, _cautions(tree, bindings, kinds))
+    return [
+        one._replace(type=(found[1] + (found[2] or b"")).decode() if found else "", is_keyed=is_keyed)
+        for one, found, is_keyed in zip(variables, types, keyed, strict=True)
+    ]
 
 
 def _kinds(tree: Tree, bindings: Bindings) -> list[VariableKind]:

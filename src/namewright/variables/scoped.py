@@ -5,7 +5,7 @@ import numpy as np
 from namewright.features.translation import is_nameable
 from namewright.languages.bindings import BindingKind, Bindings
 from namewright.syntax.tree import Tree
-from namewright.variables.declared import Variable, VariableKind, documentation_cautions
+from namewright.variables.declared import Variable, VariableKind, documentation_cautions, variables_of
 
 
 def describe(tree: Tree, bindings: Bindings) -> list[Variable]:
@@ -18,17 +18,4 @@ def describe(tree: Tree, bindings: Bindings) -> list[Variable]:
         ["function", "other", "parameter"],
         "variable",
     ).tolist()
-    nodes = bindings.declaration
-    columns = (
-        bindings.names,
-        kinds,
-        bindings.scope.tolist(),
-        tree.start[nodes].tolist(),
-        tree.end[nodes].tolist(),
-    )
-    return [
-        Variable(name, kind, scope, start, end, caution=caution)
-        for name, kind, scope, start, end, caution in zip(
-            *columns, documentation_cautions(tree, bindings, kinds), strict=True
-        )
-    ]
+    return variables_of(tree, bindings, kinds, documentation_cautions(tree, bindings, kinds))
